@@ -1,0 +1,18 @@
+//! Lines from somebody else, who may send anything.
+
+use std::io::{self, BufRead, Read};
+
+/// No move is anywhere near this long.
+const LINE_BYTES: u64 = 10_000;
+
+/// The next line without its ending, or nothing at the end of the input. What is not UTF-8 is
+/// replaced, and so is the excess of a line that is too long, so that neither reads as a move.
+pub fn next_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
+    let mut bytes = Vec::new();
+    let length = input.take(LINE_BYTES).read_until(b'\n', &mut bytes)?;
+    if length as u64 == LINE_BYTES && !bytes.ends_with(b"\n") {
+        input.skip_until(b'\n')?;
+        bytes.extend("…".as_bytes());
+    }
+    Ok((length > 0).then(|| String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_owned()))
+}

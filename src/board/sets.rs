@@ -1,0 +1,166 @@
+//! Sets of cells as words, in two formats behind the same operations.
+//!
+//! A cell is a number. A *dense* set has one bit for each. A *sparse* set, for endless boards,
+//! keeps only the words that are not zero: their count, then (word number, word) pairs in order.
+//! One that has all its room in use may have lost members.
+//! A slice may run on past the set that it starts with.
+
+use super::Cell;
+use crate::limits::ENDLESS_STRETCHES;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SetFormat {
+    Dense { words: usize },
+    Sparse,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum SetOp {
+    Union,
+    Common,
+    Without,
+    /// What is in exactly one of the two.
+    Differ,
+}
+
+impl SetOp {
+    pub const ALL: [SetOp; 4] = [SetOp::Union, SetOp::Common, SetOp::Without, SetOp::Differ];
+
+    #[inline]
+    pub fn apply(self, a: u64, b: u64) -> u64 {
+        match self {
+            SetOp::Union => a | b,
+            SetOp::Common => a & b,
+            SetOp::Without => a & !b,
+            SetOp::Differ => a ^ b,
+        }
+    }
+}
+
+/// The positions of the set bits, from the lowest.
+pub fn bits(mut word: u64) -> impl Iterator<Item = u64> + Clone {
+    std::iter::from_fn(move || {
+        let lowest = (word != 0).then(|| u64::from(word.trailing_zeros()));
+        word &= word.wrapping_sub(1);
+        lowest
+    })
+}
+
+fn pairs(set: &[u64]) -> &[[u64; 2]] {
+    &set[1..].as_chunks().0[..set[0] as usize]
+}
+
+impl SetFormat {
+    /// The words to set aside for one set.
+    pub fn capacity(self) -> usize {
+        match self {
+            SetFormat::Dense { words } => words,
+            SetFormat::Sparse => 1 + 2 * ENDLESS_STRETCHES,
+        }
+    }
+
+    /// The words that `set` takes up.
+    #[inline]
+    pub fn used(self, set: &[u64]) -> &[u64] {
+        match self {
+            SetFormat::Dense { words } => &set[..words],
+            SetFormat::Sparse => &set[..1 + 2 * set[0] as usize],
+        }
+    }
+
+    #[inline]
+    pub fn clear(self, set: &mut [u64]) {
+        match self {
+            SetFormat::Dense { words } => set[..words].fill(0),
+            SetFormat::Sparse => set[0] = 0,
+        }
+    }
+
+    pub fn collect(self, cells: impl IntoIterator<Item = Cell>) -> Vec<u64> {
+        let mut set = vec![0; self.capacity()];
+        cells.into_iter().for_each(|cell| self.insert(&mut set, cell));
+        set.truncate(self.used(&set).len());
+        set
+    }
+
+    /// Each word with its number.
+    #[inline]
+    pub fn words(self, set: &[u64]) -> impl DoubleEndedIterator<Item = (u64, u64)> + Clone {
+        let count = if let SetFormat::Dense { words } = self { words } else { set[0] as usize };
+        (0..count).map(move |index| match self {
+            SetFormat::Dense { .. } => (index as u64, set[index]),
+            SetFormat::Sparse => (set[1 + 2 * index], set[2 + 2 * index]),
+        })
+    }
+
+    #[inline]
+    pub fn members(self, set: &[u64]) -> impl Iterator<Item = Cell> + Clone {
+        self.words(set).flat_map(|(number, word)| bits(word).map(move |bit| number * 64 + bit))
+    }
+
+    #[inline]
+    pub fn count(self, set: &[u64]) -> u64 {
+        self.words(set).map(|(_, word)| u64::from(word.count_ones())).sum()
+    }
+
+    #[inline]
+    pub fn contains(self, set: &[u64], cell: Cell) -> bool {
+        let word = match self {
+            SetFormat::Dense { words } => set[..words].get(cell as usize / 64).copied(),
+            SetFormat::Sparse => pairs(set).binary_search_by_key(&(cell / 64), |pair| pair[0]).ok().map(|index| pairs(set)[index][1]),
+        };
+        word.is_some_and(|word| word >> (cell % 64) & 1 == 1)
+    }
+
+    #[inline]
+    pub fn insert(self, set: &mut [u64], cell: Cell) {
+        self.change(set, SetOp::Union, cell / 64, 1 << (cell % 64));
+    }
+
+    /// Combines word `number` of `set` with `word`.
+    #[inline]
+    pub fn change(self, set: &mut [u64], op: SetOp, number: u64, word: u64) {
+        if let SetFormat::Dense { .. } = self {
+            set[number as usize] = op.apply(set[number as usize], word);
+            return;
+        }
+        // Sets are mostly built in order, so the place is near the end.
+        let count = set[0] as usize;
+        let place = pairs(set).iter().rposition(|pair| pair[0] < number).map_or(0, |before| before + 1);
+        let (at, end) = (1 + 2 * place, 1 + 2 * count);
+        if place < count && set[at] == number {
+            set[at + 1] = op.apply(set[at + 1], word);
+            if set[at + 1] == 0 {
+                set.copy_within(at + 2..end, at);
+                set[0] -= 1;
+            }
+        } else if op.apply(0, word) != 0 && count < ENDLESS_STRETCHES {
+            for index in (at..end).rev() {
+                set[index + 2] = set[index];
+            }
+            (set[0], set[at], set[at + 1]) = (set[0] + 1, number, word);
+        }
+    }
+
+    #[inline]
+    pub fn combine(self, op: SetOp, a: &[u64], b: &[u64], out: &mut [u64]) {
+        if let SetFormat::Dense { words } = self {
+            out[..words].iter_mut().zip(a.iter().zip(b)).for_each(|(out, (a, b))| *out = op.apply(*a, *b));
+            return;
+        }
+        let (mut a, mut b, mut count) = (pairs(a), pairs(b), 0);
+        while let Some(number) = a.first().into_iter().chain(b.first()).map(|pair| pair[0]).min().filter(|_| count < ENDLESS_STRETCHES) {
+            let take = |rest: &mut &[[u64; 2]]| match rest.split_first() {
+                Some((&[own, word], tail)) if own == number => {
+                    *rest = tail;
+                    word
+                }
+                _ => 0,
+            };
+            let word = op.apply(take(&mut a), take(&mut b));
+            (out[1 + 2 * count], out[2 + 2 * count]) = (number, word);
+            count += usize::from(word != 0);
+        }
+        out[0] = count as u64;
+    }
+}

@@ -1,0 +1,123 @@
+//! From cells to their neighbours, one at a time or a whole set at once.
+
+use std::collections::BTreeMap;
+
+use super::sets::{SetFormat, SetOp};
+use super::{Board, Cell, Direction, ENDLESS_BITS, Tiling};
+
+/// Moves the cells of `mask` on by `distance` numbers. A few of these make any step on a dense set.
+#[derive(Clone, Debug)]
+pub struct Shift {
+    pub distance: i64,
+    pub mask: Vec<u64>,
+}
+
+impl Board {
+    pub(super) fn find_steps(&mut self) {
+        let directions = || Direction::all().take(self.direction_count());
+        let steps = (0..=self.nowhere).flat_map(|cell| directions().map(move |direction| (cell, direction)));
+        self.steps = steps.map(|(cell, direction)| self.step_by_points(cell, direction) as u16).collect();
+    }
+
+    fn step_by_points(&self, cell: Cell, direction: Direction) -> Cell {
+        let next = self.point(cell).and_then(|point| self.shape.step(point, direction));
+        next.map_or(self.nowhere, |point| self.cell(point))
+    }
+
+    /// The next cell in `direction`, or `nowhere`.
+    #[inline]
+    pub fn step(&self, cell: Cell, direction: Direction) -> Cell {
+        if self.is_endless() {
+            return self.step_by_points(cell, direction);
+        }
+        Cell::from(self.steps[cell as usize * self.direction_count() + direction.index() as usize])
+    }
+
+    /// The cells after `from` in `direction`, up to the edge or a hole, or round to `from`.
+    #[inline]
+    pub fn ray(&self, from: Cell, direction: Direction) -> impl Iterator<Item = Cell> {
+        let walk = std::iter::successors(Some(from), move |&cell| Some(self.step(cell, direction)));
+        walk.skip(1).take_while(move |&cell| cell != self.nowhere && cell != from)
+    }
+
+    /// The cell so many `steps` away, or `nowhere`. Fewer than one step leads nowhere.
+    pub fn leap(&self, cell: Cell, direction: Direction, steps: i64) -> Cell {
+        if steps < 1 {
+            return self.nowhere;
+        }
+        self.ray(cell, direction).nth(steps as usize - 1).unwrap_or_else(|| {
+            // On a board that wraps, the walk may pass its start.
+            let (length, last) = self.ray(cell, direction).fold((1, cell), |(length, _), next| (length + 1, next));
+            let is_ring = cell != self.nowhere && self.step(last, direction) == cell;
+            std::iter::once(cell).chain(self.ray(cell, direction)).nth((steps % length) as usize).filter(|_| is_ring).unwrap_or(self.nowhere)
+        })
+    }
+
+    /// The neighbours of a cell of a finite board.
+    pub fn adjacent(&self, cell: Cell) -> impl Iterator<Item = Cell> {
+        self.adjacent.get(cell as usize).into_iter().flatten().map(|&next| Cell::from(next))
+    }
+
+    /// The fewest shifts that take each cell to what `targets` gives for it.
+    pub fn shifts_by<T: IntoIterator<Item = Cell>>(&self, targets: impl Fn(Cell) -> T) -> Vec<Shift> {
+        let mut masks = BTreeMap::new();
+        for &cell in &self.cells {
+            for target in targets(cell).into_iter().filter(|&target| target != self.nowhere) {
+                let mask: &mut Vec<u64> = masks.entry(target as i64 - cell as i64).or_insert_with(|| vec![0; self.sets.capacity()]);
+                self.sets.insert(mask, cell);
+            }
+        }
+        masks.into_iter().map(|(distance, mask)| Shift { distance, mask }).collect()
+    }
+
+    /// The shifts for one step in `direction`, or to every neighbour.
+    pub fn shifts(&self, direction: Option<Direction>) -> &[Shift] {
+        self.shifts[direction.map_or(Direction::ALL, |direction| direction.index() as usize)].get_or_init(|| match direction {
+            Some(direction) => self.shifts_by(|cell| [self.step(cell, direction)]),
+            None => self.shifts_by(|cell| self.adjacent(cell)),
+        })
+    }
+
+    /// Adds to `out` the cells one step from `set` in `direction`, or all its neighbours.
+    pub fn step_all(&self, set: &[u64], direction: Option<Direction>, out: &mut [u64]) {
+        let words = self.sets.words(set).filter(|&(_, word)| word != 0);
+        if self.sets == SetFormat::Sparse {
+            let directions = direction.map_or(self.shape.directions, |direction| 1 << direction.index());
+            for (number, word) in words {
+                for direction in Direction::among(directions) {
+                    let [dx, dy, _] = direction.vector();
+                    let distance = i64::from(dx << ENDLESS_BITS) + i64::from(dy);
+                    self.add_shifted(out, number, word & self.endless_mask(number, dx, dy), distance);
+                }
+            }
+            return;
+        }
+        for (number, word) in words {
+            for shift in self.shifts(direction) {
+                self.add_shifted(out, number, word & shift.mask[number as usize], shift.distance);
+            }
+        }
+    }
+
+    /// The cells of word `number` that have a neighbour `dx` and `dy` away.
+    fn endless_mask(&self, number: u64, dx: i32, dy: i32) -> u64 {
+        const EVEN_BITS: u64 = 0x5555_5555_5555_5555;
+        match self.point(number * 64).filter(|_| self.shape.tiling == Tiling::Triangles && dy != 0) {
+            None => u64::MAX,
+            Some(_) if dx != 0 => 0,
+            Some(first) if first.points_up() == (dy < 0) => EVEN_BITS,
+            Some(_) => !EVEN_BITS,
+        }
+    }
+
+    #[inline]
+    fn add_shifted(&self, out: &mut [u64], number: u64, word: u64, distance: i64) {
+        let moved = u128::from(word) << distance.rem_euclid(64);
+        let first = number.wrapping_add_signed(distance.div_euclid(64));
+        for (number, word) in [(first, moved as u64), (first.wrapping_add(1), (moved >> 64) as u64)] {
+            if word != 0 && number < self.nowhere.div_ceil(64) {
+                self.sets.change(out, SetOp::Union, number, word);
+            }
+        }
+    }
+}

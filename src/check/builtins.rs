@@ -1,0 +1,166 @@
+//! The names that the language provides, with their signatures. `docs/reference.md` describes each.
+
+use super::types::Type;
+
+/// What a parameter takes, or a built-in gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sort {
+    Bool,
+    Number,
+    Numbers,
+    Cell,
+    Cells,
+    CellList,
+    Player,
+    Players,
+    PlayerList,
+    Direction,
+    Directions,
+    Regions,
+    Lines,
+    Board,
+    /// Any set, list or range. As a result: the same again.
+    Collection,
+    /// One out of the first argument.
+    Item,
+}
+
+impl Sort {
+    /// The type, unless it depends on the arguments.
+    pub fn ty(self) -> Option<Type> {
+        Some(match self {
+            Sort::Bool => Type::Bool,
+            Sort::Number => Type::Number,
+            Sort::Numbers => Type::set_of(Type::Number),
+            Sort::Cell => Type::Cell,
+            Sort::Cells => Type::cells(),
+            Sort::CellList => Type::list_of(Type::Cell),
+            Sort::Player => Type::Player,
+            Sort::Players => Type::set_of(Type::Player),
+            Sort::PlayerList => Type::list_of(Type::Player),
+            Sort::Direction => Type::Direction,
+            Sort::Directions => Type::set_of(Type::Direction),
+            Sort::Regions => Type::list_of(Type::Region),
+            Sort::Lines => Type::list_of(Type::cells()),
+            Sort::Board => Type::Board,
+            Sort::Collection | Sort::Item => return None,
+        })
+    }
+}
+
+pub struct Signature {
+    pub builtin: Builtin,
+    pub name: &'static str,
+    pub parameters: &'static [(&'static str, Sort)],
+    /// How many of the parameters, from the first, have to be given.
+    pub required: usize,
+    pub result: Sort,
+    pub reads_position: bool,
+}
+
+macro_rules! builtins {
+    ($($reads:literal => { $($variant:ident $name:literal ($($needed:ident: $sort:ident),* $(; $($optional:ident: $optional_sort:ident),*)?) -> $result:ident;)* })*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Builtin { $($($variant,)*)* }
+
+        pub const SIGNATURES: &[Signature] = &[$($(Signature {
+            builtin: Builtin::$variant,
+            name: $name,
+            parameters: &[$((stringify!($needed), Sort::$sort),)* $($((stringify!($optional), Sort::$optional_sort),)*)?],
+            required: <[&str]>::len(&[$(stringify!($needed)),*]),
+            result: Sort::$result,
+            reads_position: $reads,
+        },)*)*];
+    };
+}
+
+builtins! {
+    true => {
+        Empty "empty" () -> Cells;
+        Occupied "occupied" () -> Cells;
+        Mine "mine" () -> Cells;
+        Theirs "theirs" () -> Cells;
+        Height "height" (cell: Cell) -> Number;
+        Mover "mover" () -> Player;
+        Opponent "opponent" () -> Player;
+        Next "next" (player: Player) -> Player;
+        Playing "playing" () -> Players;
+        Rivals "rivals" () -> PlayerList;
+        Visits "visits" () -> Number;
+        BoardRepeats "board_repeats" () -> Bool;
+        Over "over" () -> Bool;
+        Winners "winners" () -> Players;
+    }
+    false => {
+        Grid "grid" (width: Number, height: Number; levels: Number, diagonals: Bool, wrap: Directions) -> Board;
+        Hexagon "hexagon" (side: Number) -> Board;
+        Triangle "triangle" (side: Number) -> Board;
+        Rhombus "rhombus" (width: Number, height: Number) -> Board;
+        Pyramid "pyramid" (side: Number) -> Board;
+        TriangleTiles "triangle_tiles" (width: Number, height: Number) -> Board;
+        EndlessSquares "endless_squares" () -> Board;
+        EndlessHexagons "endless_hexagons" () -> Board;
+        EndlessTriangles "endless_triangles" () -> Board;
+
+        Everyone "everyone" () -> Players;
+        Cells "cells" () -> Cells;
+        Rim "rim" () -> Cells;
+        Corners "corners" () -> Cells;
+        Centre "centre" () -> Cells;
+        Edge "edge" (way: Direction) -> Cells;
+        Files "files" () -> Regions;
+        Ranks "ranks" () -> Regions;
+        Towers "towers" () -> Regions;
+        Lines "lines" () -> Lines;
+        Directions "directions" () -> Directions;
+        Axes "axes" () -> Directions;
+        Opposite "opposite" (way: Direction) -> Direction;
+        CellAt "cell" (x: Number, y: Number; z: Number) -> Cells;
+        X "x" (cell: Cell) -> Number;
+        Y "y" (cell: Cell) -> Number;
+        Z "z" (cell: Cell) -> Number;
+
+        Step "step" (from: Cells, way: Direction; steps: Number) -> Cells;
+        Neighbours "neighbours" (of: Cells) -> Cells;
+        Slide "slide" (from: Cells, way: Direction; over: Cells) -> Cells;
+        Beyond "beyond" (from: Cells, way: Direction, over: Cells) -> Cells;
+        Axis "axis" (through: Cell, way: Direction) -> Cells;
+        Between "between" (from: Cell, to: Cell) -> Cells;
+        Path "path" (waypoints: CellList) -> CellList;
+        Run "run" (cells: Cells; through: Cell, along: Directions) -> Number;
+        Runs "runs" (cells: Cells; through: Cell, along: Directions) -> Numbers;
+        Connected "connected" (cells: Cells) -> Bool;
+        Flood "flood" (from: Cells, over: Cells) -> Cells;
+        Aligned "aligned" (cells: Cells) -> Bool;
+        Collinear "collinear" (cells: Cells) -> Bool;
+        Hull "hull" (cells: Cells) -> Cells;
+        DistanceSquared "distance_squared" (from: Cell, to: Cell) -> Number;
+
+        Count "count" (collection: Collection) -> Number;
+        Any "any" (collection: Collection) -> Bool;
+        None "none" (collection: Collection) -> Bool;
+        First "first" (collection: Collection; count: Number) -> Item;
+        Last "last" (collection: Collection) -> Item;
+        Reverse "reverse" (list: Collection) -> Collection;
+        Min "min" (a: Number, b: Number) -> Number;
+        Max "max" (a: Number, b: Number) -> Number;
+        Abs "abs" (number: Number) -> Number;
+    }
+}
+
+/// Built-ins that take a piece, a name or `value for name in …`, and so have no plain signature.
+pub const SPECIAL_FORMS: &[&str] = &["showing", "holding", "level", "highest", "all", "sum", "union", "common", "spread"];
+
+pub fn signature(name: &str) -> Option<&'static Signature> {
+    SIGNATURES.iter().find(|signature| signature.name == name)
+}
+
+pub fn names() -> impl Iterator<Item = &'static str> {
+    SIGNATURES.iter().map(|signature| signature.name).chain(SPECIAL_FORMS.iter().copied())
+}
+
+impl Builtin {
+    pub fn signature(self) -> &'static Signature {
+        &SIGNATURES[self as usize]
+    }
+}

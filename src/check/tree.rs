@@ -1,0 +1,336 @@
+//! A checked game: names resolved and every expression typed, for all option values at once.
+
+use smallvec::SmallVec;
+
+use super::builtins::Builtin;
+use super::types::Type;
+use crate::diagnostic::Span;
+use crate::syntax::ast::{Audience, Header, Name, Operator, Step};
+
+/// A parameter, `let`, loop variable or move argument, numbered within its declaration.
+pub type Local = usize;
+pub type Locals = SmallVec<[Local; 4]>;
+
+#[derive(Debug, Default)]
+pub struct Checked {
+    pub headers: Vec<Header>,
+    pub options: Vec<GameOption>,
+    pub requirements: Vec<(Expr, Name)>,
+    pub board: Option<BoardPlan>,
+    pub stacks: Option<Expr>,
+    pub players: Players,
+    pub enums: Vec<Enumeration>,
+    pub kinds: Vec<Kind>,
+    pub attributes: Vec<Attribute>,
+    pub looks: Vec<(Pattern, Name)>,
+    pub vars: Vec<Var>,
+    /// One for each list of argument types that a definition is used with. Likewise `rules`.
+    pub defines: Vec<Define>,
+    pub rules: Vec<Rule>,
+    pub verbs: Vec<VerbSignature>,
+    pub play: Option<Stmt>,
+    pub scores: Option<Scores>,
+    pub limit: Option<(Expr, Block)>,
+    pub tests: Vec<Test>,
+    pub uses: Uses,
+    pub mentions: Vec<Mention>,
+}
+
+/// What costs something in every position, and so is kept only for games that use it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Uses {
+    pub out: bool,
+    pub holding: bool,
+    pub board_history: bool,
+    pub visits: bool,
+    pub chance: bool,
+    pub secrets: bool,
+}
+
+/// One use of a name, for editors.
+#[derive(Clone, Debug)]
+pub struct Mention {
+    pub span: Span,
+    pub declared: Option<Span>,
+    pub role: NameRole,
+    pub ty: Option<Type>,
+}
+
+/// What a name stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NameRole {
+    /// A parameter, a `let`, a loop variable or an argument of a move.
+    Local,
+    /// An `option`.
+    Option,
+    /// A `var`.
+    Variable,
+    /// A `define`.
+    Definition,
+    /// A `rule`.
+    Rule,
+    /// A kind of piece.
+    Piece,
+    /// An enumeration.
+    Enumeration,
+    /// A value of an enumeration, a player, a direction or a cell.
+    Value,
+    /// A name that the language provides.
+    Builtin,
+}
+
+#[derive(Debug)]
+pub struct GameOption {
+    pub name: Name,
+    pub help: String,
+    pub default: Expr,
+    pub range: Option<Expr>,
+    /// Where a variant fixed it.
+    pub fixed: Option<Span>,
+}
+
+#[derive(Debug)]
+pub struct BoardPlan {
+    pub shape: Expr,
+    pub without: Option<Expr>,
+}
+
+#[derive(Debug, Default)]
+pub struct Players {
+    pub names: Vec<String>,
+    /// `1..n`, where they have no names.
+    pub numbers: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub struct Enumeration {
+    pub name: String,
+    pub values: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct Kind {
+    pub name: Name,
+    pub attributes: Vec<usize>,
+}
+
+/// Kinds of piece that name the same attribute share it.
+#[derive(Debug)]
+pub struct Attribute {
+    pub name: Name,
+    pub values: Values,
+    pub audience: Audience,
+}
+
+/// A scalar type, with its range if it is a number, or with those of its values that are keys.
+#[derive(Debug)]
+pub struct Values {
+    pub ty: Type,
+    pub range: Option<Expr>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Var {
+    pub name: Name,
+    pub ty: Type,
+    pub values: Values,
+    pub capacity: Option<Expr>,
+    pub keys: Vec<Values>,
+    pub initial: Option<Expr>,
+    pub audience: Audience,
+}
+
+/// Its parameters are the first locals.
+#[derive(Debug)]
+pub struct Define {
+    pub parameters: Vec<Type>,
+    pub body: Expr,
+    pub is_recursive: bool,
+}
+
+#[derive(Debug)]
+pub struct Rule {
+    pub name: Name,
+    pub body: Block,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct VerbSignature {
+    pub name: String,
+    pub arguments: Vec<Type>,
+}
+
+#[derive(Debug)]
+pub struct Scores {
+    /// The score of the player in local 0.
+    pub points: Expr,
+    pub condition: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub struct Test {
+    pub name: Name,
+    pub settings: Vec<(usize, Expr)>,
+    pub steps: Vec<(Step<Block, Expr>, Span)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: Box<ExprKind>,
+    pub ty: Type,
+    pub span: Span,
+    /// Whether it can differ between positions even when its locals do not.
+    pub is_dynamic: bool,
+    pub uses_options: bool,
+    /// The locals from outside that it uses.
+    pub locals: Locals,
+}
+
+#[derive(Clone, Debug)]
+pub enum ExprKind {
+    /// A scalar, or the members of a set other than of cells, as bits.
+    Literal(u64),
+    CellName(String),
+    Local(Local),
+    Option(usize),
+    Var(usize, Vec<Expr>),
+    Define(usize, Vec<Expr>),
+    /// Arguments are in the order of the signature.
+    Builtin(Builtin, Vec<Option<Expr>>),
+    Showing(Pattern),
+    Holding(Pattern),
+    Level(Pattern, Expr),
+    Attribute(usize, Expr),
+    Not(Expr),
+    Binary(Operator, Expr, Expr),
+    /// The first branch whose condition holds, or else the last expression.
+    If(Vec<(Expr, Expr)>, Expr),
+    /// A set or a list, as its type says.
+    Collection(Vec<Expr>),
+    Index(Expr, Expr),
+    Gather(Gather, Vec<Clause>, Expr),
+    /// The value as this expression's type.
+    Convert(Expr),
+    Can(Block),
+    After(Block, Expr),
+    Graph(Vec<(Name, Expr, Expr)>, Vec<Vec<Name>>),
+}
+
+/// What is made of the values of `value for name in …`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gather {
+    Any,
+    All,
+    Sum,
+    Min,
+    Max,
+    First,
+    Last,
+    Union,
+    Common,
+    List,
+    Spread,
+}
+
+#[derive(Clone, Debug)]
+pub struct Clause {
+    pub local: Local,
+    pub name: Name,
+    pub values: Expr,
+    pub filter: Option<Expr>,
+}
+
+/// A kind of piece with some of its attributes given.
+#[derive(Clone, Debug)]
+pub struct Pattern {
+    pub kind: usize,
+    pub attributes: Vec<(usize, Expr)>,
+}
+
+pub type Block = Vec<Stmt>;
+
+#[derive(Clone, Debug)]
+pub struct Stmt {
+    pub kind: StmtKind,
+    pub span: Span,
+    pub effects: Effects,
+    pub locals: Locals,
+}
+
+/// What a statement may do, each with a place that does it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Effects {
+    pub decides: Option<Span>,
+    pub rolls: Option<Span>,
+    /// A `need` that no `must` inside the statement encloses.
+    pub needs: Option<Span>,
+    pub ends: Option<Span>,
+    pub returns: Option<Span>,
+}
+
+impl Effects {
+    pub fn and(self, other: Effects) -> Effects {
+        Effects {
+            decides: self.decides.or(other.decides),
+            rolls: self.rolls.or(other.rolls),
+            needs: self.needs.or(other.needs),
+            ends: self.ends.or(other.ends),
+            returns: self.returns.or(other.returns),
+        }
+    }
+
+    pub fn of(block: &[Stmt]) -> Effects {
+        block.iter().fold(Effects::default(), |effects, statement| effects.and(statement.effects))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum StmtKind {
+    Choose(Decision),
+    May { repeat: bool, body: Block },
+    Must { body: Block, otherwise: Option<Block> },
+    Need(Expr),
+    Turns { until: Option<Expr>, body: Block },
+    As { player: Expr, body: Block },
+    Put { piece: Pattern, cells: Expr },
+    Carry { all: bool, from: Expr, to: Expr },
+    Discard { cells: Expr, level: Option<Expr> },
+    Shift { cells: Expr, way: Expr },
+    Let { local: Local, value: Expr },
+    If { branches: Vec<(Expr, Block)>, otherwise: Block },
+    For { clause: Clause, body: Block },
+    While { condition: Expr, body: Block },
+    Return,
+    Win(Expr),
+    Lose(Expr),
+    Draw,
+    Out(Expr),
+    Assign { var: usize, keys: Vec<Expr>, value: Expr },
+    Append { var: usize, keys: Vec<Expr>, item: Expr },
+    SetAttribute { attribute: usize, cell: Expr, value: Expr },
+    SetMover(Expr),
+    Call { rule: usize, arguments: Vec<Expr> },
+}
+
+#[derive(Clone, Debug)]
+pub struct Decision {
+    pub is_secret: bool,
+    pub is_chance: bool,
+    pub verbs: Vec<Verb>,
+    pub otherwise: Option<Block>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Verb {
+    pub signature: usize,
+    pub span: Span,
+    /// One clause for each argument. The last carries no filter: that is `condition`.
+    pub arguments: Vec<Clause>,
+    pub condition: Option<Expr>,
+    pub weight: Option<Expr>,
+    pub body: Block,
+}
+
+/// The signature of `stop`, which every game has.
+pub const STOP: usize = 0;

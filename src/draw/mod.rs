@@ -1,0 +1,5 @@
+//! Pictures of a [`View`](crate::View), made from the public interface alone.
+
+mod canvas;
+mod summary;
+mod text;

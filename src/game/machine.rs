@@ -1,0 +1,151 @@
+//! Runs a program's functions on one of the execution layers.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
+use rustc_hash::FxHashMap;
+
+use super::Engine;
+use crate::ir::history::History;
+use crate::ir::memory::{Context, Fault, Workspace};
+use crate::diagnostic::Span;
+use crate::ir::{BlockId, FunctionId, Inst, interpreter};
+use crate::lower::moves::FIRST_FRAME;
+use crate::lower::program::Program;
+
+/// How a game is to be run.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Backend {
+    pub engine: Engine,
+    /// Whether to count how often each block runs, which takes the interpreter.
+    pub counts: bool,
+}
+
+impl From<Engine> for Backend {
+    fn from(engine: Engine) -> Backend {
+        Backend { engine, counts: false }
+    }
+}
+
+pub(crate) struct Machine {
+    pub program: Program,
+    pub counts: Option<Mutex<FxHashMap<(FunctionId, BlockId), u64>>>,
+    /// For each function, if machine code is wanted.
+    #[cfg(feature = "cranelift")]
+    code: Vec<tiered::Code>,
+}
+
+/// What a thread keeps from one call to the next, for whatever game.
+#[derive(Default)]
+pub(crate) struct Bench {
+    pub work: Workspace,
+    pub state: Vec<u64>,
+    pub history: History,
+}
+
+impl Machine {
+    pub fn new(program: Program, backend: Backend) -> Machine {
+        Machine {
+            #[cfg(feature = "cranelift")]
+            code: program.functions.iter().filter(|_| backend.engine == Engine::Jit && !backend.counts).map(|_| Default::default()).collect(),
+            counts: backend.counts.then(Mutex::default),
+            program,
+        }
+    }
+
+    pub fn workspace(&self) -> Workspace {
+        // Zeroed memory costs nothing until it is touched.
+        Workspace { scratch: vec![0; self.program.scratch_words], ..Workspace::default() }
+    }
+
+    /// Lends this thread's bench, with room for this program and an empty history.
+    #[inline]
+    pub fn with_bench<T>(&self, job: impl FnOnce(&mut Bench) -> T) -> T {
+        thread_local!(static BENCH: RefCell<Bench> = RefCell::default());
+        BENCH.with_borrow_mut(|bench| {
+            if bench.work.scratch.len() < self.program.scratch_words {
+                bench.work = self.workspace();
+            }
+            if bench.state.len() < self.program.state_words() {
+                bench.state = vec![0; self.program.state_words()];
+            }
+            bench.history.truncate(0);
+            job(bench)
+        })
+    }
+
+    /// For each part of the rules that has run while counting, how many operations it took.
+    pub fn profile(&self) -> BTreeMap<Span, u64> {
+        let mut profile = BTreeMap::new();
+        for ((function, block), runs) in self.counts.iter().flat_map(|counts| counts.lock()).flat_map(|counts| counts.clone()) {
+            let block = &self.program.functions[function as usize].blocks[block as usize];
+            let ends = block.origins.iter().skip(1).map(|&(start, _)| start as usize).chain([block.insts.len()]);
+            for (&(start, span), end) in block.origins.iter().zip(ends) {
+                *profile.entry(span).or_default() += runs * block.insts[start as usize..end].iter().map(Inst::weight).sum::<u64>();
+            }
+        }
+        profile
+    }
+
+    /// Compiles `function` now, if it ever will be.
+    pub fn warm_up(&self, _function: FunctionId) {
+        #[cfg(feature = "cranelift")]
+        self.code.get(_function as usize).inspect(|code| code.compile(&self.program, _function));
+    }
+
+    /// The history that the function sees is `past` and then `history`.
+    #[inline]
+    pub fn call(&self, function: FunctionId, [first, second]: [u64; 2], state: &mut [u64], (past, history): (&History, &mut History), work: &mut Workspace) -> Result<u64, Fault> {
+        let (mut context, arguments) = (Context::new(&self.program.fixed, state, past, history, work), [FIRST_FRAME as u64, first, second]);
+        #[cfg(feature = "cranelift")]
+        if let Some(compiled) = self.code.get(function as usize).and_then(|code| code.when_hot(&self.program, function)) {
+            return compiled.run(&mut context, arguments);
+        }
+        self.interpret(function, &mut context, arguments)
+    }
+
+    #[inline(never)]
+    fn interpret(&self, function: FunctionId, context: &mut Context, arguments: [u64; 3]) -> Result<u64, Fault> {
+        let functions = &self.program.functions;
+        match self.counts.as_ref().and_then(|counts| counts.lock().ok()) {
+            Some(mut counts) => interpreter::run(functions, function, context, arguments, &mut |id, block| *counts.entry((id, block)).or_default() += 1),
+            None => interpreter::run(functions, function, context, arguments, &mut |_, _| {}),
+        }
+    }
+}
+
+#[cfg(feature = "cranelift")]
+mod tiered {
+    use std::sync::OnceLock;
+    use std::sync::atomic::{AtomicU32, Ordering};
+
+    use crate::ir::FunctionId;
+    use crate::jit::Compiled;
+    use crate::lower::program::Program;
+
+    /// A function is interpreted this many times first, so that the first moves of a game do not
+    /// wait for the compiler.
+    const COLD_CALLS: u32 = 8;
+
+    #[derive(Default)]
+    pub struct Code {
+        calls: AtomicU32,
+        compiled: OnceLock<Option<Compiled>>,
+    }
+
+    impl Code {
+        #[cold]
+        pub fn compile(&self, program: &Program, function: FunctionId) {
+            self.compiled.get_or_init(|| Compiled::new(program, function));
+        }
+
+        #[inline]
+        pub fn when_hot(&self, program: &Program, function: FunctionId) -> Option<&Compiled> {
+            if self.compiled.get().is_none() && self.calls.fetch_add(1, Ordering::Relaxed) >= COLD_CALLS {
+                self.compile(program, function);
+            }
+            self.compiled.get()?.as_ref()
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Moves as text: a verb and its arguments.
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::{Game, Position};
+use crate::check::tree::VerbSignature;
+use crate::check::types::Type;
+use crate::diagnostic::{Code, Error, Fallible, Problem, counted, enumerate};
+use crate::lower::moves::{VERB_BITS, fields, spell};
+
+/// One decision by one player, or one outcome of a roll. [`Game::text`] spells it.
+///
+/// It is the same value in every position of a game in which it has the same text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Move(pub(crate) u64);
+
+impl Move {
+    pub(crate) fn signature(self) -> usize {
+        (self.0 % (1 << VERB_BITS)) as usize
+    }
+}
+
+/// `text` as it is compared: in lower case, with accents composed.
+pub(super) fn folded(text: &str) -> String {
+    text.nfc().collect::<String>().to_lowercase()
+}
+
+/// Enough of what somebody typed to recognise it by.
+fn excerpt(text: &str) -> String {
+    const LENGTH: usize = 60;
+    text.char_indices().nth(LENGTH).map_or(text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+}
+
+fn illegal(message: String) -> Problem {
+    Problem::new(Code::IllegalMove, None, message)
+}
+
+impl Game {
+    /// The type and the value of each argument of `chosen`.
+    pub(crate) fn arguments(&self, chosen: Move) -> impl Iterator<Item = (&Type, u64)> {
+        let types = self.checked().verbs.get(chosen.signature()).map_or(&[][..], |signature| &signature.arguments);
+        let values = fields(types, self.board()).map(move |field| (chosen.0.wrapping_shr(field.shift) % (1 << field.bits)).wrapping_add_signed(field.low));
+        types.iter().zip(values)
+    }
+
+    /// The verb of `chosen`, and then each of its arguments.
+    pub fn words(&self, chosen: Move) -> Vec<String> {
+        let verb = self.checked().verbs.get(chosen.signature()).map_or("?", |signature| &signature.name);
+        let arguments = self.arguments(chosen).map(|(ty, value)| spell(self.checked(), self.board(), ty, value));
+        std::iter::once(verb.to_owned()).chain(arguments).collect()
+    }
+
+    /// `chosen` as it is written, such as `move a1 b2`.
+    pub fn text(&self, chosen: Move) -> String {
+        self.words(chosen).join(" ")
+    }
+
+    /// The names of the cells that `chosen` names, itself or through a file, rank or tower.
+    pub fn cells_of(&self, chosen: Move) -> Vec<String> {
+        let cells = self.arguments(chosen).flat_map(|(ty, value)| match ty {
+            Type::Cell => vec![value],
+            Type::Region => self.board().regions.get(value as usize).map(|region| region.cells.clone()).unwrap_or_default(),
+            _ => Vec::new(),
+        });
+        cells.map(|cell| self.board().name(cell)).collect()
+    }
+
+    /// How a verb is written, such as `move CELL CELL`.
+    pub(crate) fn form(&self, signature: usize) -> String {
+        let VerbSignature { name, arguments } = &self.checked().verbs[signature];
+        arguments.iter().fold(name.clone(), |form, ty| format!("{form} {}", self.noun(ty).to_uppercase()))
+    }
+
+    fn noun(&self, ty: &Type) -> String {
+        match ty {
+            Type::Enum(id) => self.checked().enums[*id].name.to_lowercase(),
+            Type::Region => "line".into(),
+            Type::Bool => "truth".into(),
+            _ => format!("{ty:?}").to_lowercase(),
+        }
+    }
+
+    fn read_argument(&self, ty: &Type, word: &str) -> Fallible<u64> {
+        let count = match ty {
+            Type::Cell => return self.board().named(word).ok_or_else(|| illegal(format!("there is no cell {}", excerpt(word)))),
+            Type::Number => return word.parse::<i16>().map(|number| number as u64).map_err(|_| illegal(format!("`{}` is no number that a move can have", excerpt(word)))),
+            Type::Region => self.board().regions.len(),
+            Type::Direction => self.board().direction_count(),
+            Type::Player => self.players(),
+            Type::Enum(id) => self.checked().enums[*id].values.len(),
+            _ => 2,
+        };
+        let names = || (0..count as u64).map(|value| spell(self.checked(), self.board(), ty, value));
+        let noun = if *ty == Type::Region { "file, rank or tower".into() } else { self.noun(ty) };
+        names().position(|name| name.to_lowercase() == word).map(|value| value as u64).ok_or_else(|| illegal(format!("there is no {noun} {}", excerpt(word))).suggest(word, names()))
+    }
+
+    fn read_move(&self, signature: usize, words: &[&str]) -> Fallible<Move> {
+        let VerbSignature { name, arguments } = &self.checked().verbs[signature];
+        if words.len() != arguments.len() {
+            return Err(illegal(format!("`{name}` takes {}", counted(arguments.len(), "argument"))).hint(format!("it is written `{}`", self.form(signature))));
+        }
+        let mut parts = arguments.iter().zip(fields(arguments, self.board())).zip(words);
+        parts.try_fold(signature as u64, |bits, ((ty, field), word)| Ok(bits | self.read_argument(ty, word)?.wrapping_sub(field.low as u64) << field.shift)).map(Move)
+    }
+}
+
+impl Position {
+    /// How the verbs of the present decision are written, such as `move CELL CELL`.
+    pub fn forms(&self) -> Vec<String> {
+        self.node().into_iter().flat_map(|node| &node.verbs).map(|&(signature, _)| self.game.form(signature)).collect()
+    }
+
+    /// The move of the present decision that `text` spells, in any letter case and spacing. It
+    /// need not be legal.
+    pub fn parse(&self, text: &str) -> Result<Move, Error> {
+        self.read(text, false)
+    }
+
+    /// Like [`Position::parse`], but the verb may be left out if only one legal move fits.
+    pub fn parse_loosely(&self, text: &str) -> Result<Move, Error> {
+        self.read(text, true)
+    }
+
+    fn read(&self, text: &str, may_lack_verb: bool) -> Result<Move, Error> {
+        let (game, usage) = (&self.game, |problem| self.game.rules().usage(problem));
+        let node = self.node().ok_or_else(|| usage(illegal("the game is over".into())))?;
+        let tidied = folded(text).split(',').map(str::trim).collect::<Vec<_>>().join(",");
+        let words: Vec<&str> = tidied.split_whitespace().collect();
+        let offered = || node.verbs.iter().map(|&(signature, _)| signature);
+        let name = |signature: usize| game.checked().verbs[signature].name.to_lowercase();
+        let choice = || format!("the choice is {}", enumerate(self.forms().iter().map(|form| format!("`{form}`")), "or"));
+        let Some((verb, arguments)) = words.split_first() else { return Err(usage(illegal("no move is given".into()).hint(choice()))) };
+        let named = offered().filter(|&signature| name(signature) == *verb).map(|signature| game.read_move(signature, arguments));
+        if let Some(reading) = named.min_by_key(Result::is_err) {
+            return reading.map_err(usage);
+        }
+        let readings: Vec<Move> = offered().filter(|_| may_lack_verb).filter_map(|signature| game.read_move(signature, &words).ok()).collect();
+        let legal: Vec<Move> = readings.iter().copied().filter(|&reading| self.is_legal(reading).unwrap_or(false)).collect();
+        match (&legal[..], readings.first()) {
+            (&[only], _) | ([], Some(&only)) => Ok(only),
+            ([], None) if (0..game.checked().verbs.len()).any(|signature| name(signature) == *verb) => {
+                Err(usage(illegal(format!("`{verb}` cannot be played now")).hint(choice())))
+            }
+            ([], None) => Err(usage(illegal(format!("`{}` is not a move", excerpt(&words.join(" ")))).suggest(verb, offered().map(name)).hint(choice()))),
+            _ => Err(usage(illegal(format!("this could be {}", enumerate(legal.iter().map(|&reading| format!("`{}`", game.text(reading))), "or"))))),
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Random games, played whole inside the engine.
+
+use std::sync::Arc;
+
+use super::machine::Machine;
+use super::{Move, Position};
+use crate::diagnostic::Error;
+use crate::ir::history::History;
+use crate::ir::memory::Workspace;
+use crate::lower::layout::{FINISHED, MOVES_MADE, NODE, WINNERS};
+use crate::lower::program::{self, Purpose};
+
+/// How one random game went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Outcome {
+    /// How many moves it took.
+    pub moves: u64,
+    /// Whether it ended before it ran out of moves.
+    pub is_finished: bool,
+    /// A bit for each player who won, from the lowest.
+    pub winners: u32,
+}
+
+/// Plays games from one position in which every legal move is as likely as any other, and every
+/// roll as likely as its weight.
+///
+/// ```
+/// let start = korong::Rules::bundled("yavalath")?.game(&[])?.start()?;
+/// let mut playouts = korong::Playouts::new(&start)?;
+/// let outcome = playouts.run(42, 1000)?;
+/// assert!(outcome.is_finished && outcome.moves >= 5);
+/// # Ok::<(), korong::Error>(())
+/// ```
+pub struct Playouts {
+    machine: Arc<Machine>,
+    functions: program::Playouts,
+    is_recorded: bool,
+    from: Position,
+    /// The position with its caches.
+    prepared: Vec<u64>,
+    state: Vec<u64>,
+    history: History,
+    work: Workspace,
+}
+
+impl Playouts {
+    /// Playouts from `position`.
+    pub fn new(position: &Position) -> Result<Playouts, Error> {
+        Playouts::build(position, false)
+    }
+
+    /// Playouts that also keep their [`Playouts::trail`], which makes them a little slower.
+    pub fn recorded(position: &Position) -> Result<Playouts, Error> {
+        Playouts::build(position, true)
+    }
+
+    fn build(position: &Position, is_recorded: bool) -> Result<Playouts, Error> {
+        let machine = Arc::clone(position.game.machine_for(Purpose::Playouts { are_recorded: is_recorded })?);
+        let (functions, state) = (machine.program.playouts.expect("the program is for playouts"), vec![0; machine.program.state_words()]);
+        machine.warm_up(functions.run);
+        let (work, from) = (machine.workspace(), position.clone());
+        let mut playouts = Playouts { machine, functions, is_recorded, from, prepared: state.clone(), state, history: History::default(), work };
+        playouts.start_from(position)?;
+        Ok(playouts)
+    }
+
+    /// Has the next games start from `position`.
+    pub fn start_from(&mut self, position: &Position) -> Result<(), Error> {
+        if !Arc::ptr_eq(&self.from.game.0, &position.game.0) {
+            *self = Playouts::build(position, self.is_recorded)?;
+        }
+        self.from.clone_from(position);
+        position.game.machine().program.everything.copy(&position.state, &mut self.prepared);
+        let prepared = self.machine.call(self.functions.prepare, [0; 2], &mut self.prepared, (History::EMPTY, &mut self.history), &mut self.work);
+        prepared.map(drop).map_err(|fault| position.game.failure(&self.machine, fault))
+    }
+
+    /// Plays one game of at most `most_moves`. The same `seed` gives the same game on one version
+    /// and engine.
+    #[inline]
+    pub fn run(&mut self, seed: u64, most_moves: u32) -> Result<Outcome, Error> {
+        self.machine.program.everything.copy(&self.prepared, &mut self.state);
+        self.history.truncate(0);
+        self.work.trail.clear();
+        match self.machine.call(self.functions.run, [seed, u64::from(most_moves)], &mut self.state, (&self.from.history, &mut self.history), &mut self.work) {
+            Ok(_) => Ok(Outcome { moves: self.state[MOVES_MADE] - self.prepared[MOVES_MADE], is_finished: self.state[NODE] == FINISHED, winners: self.state[WINNERS] as u32 }),
+            Err(fault) => Err(self.explain(fault, seed, most_moves)),
+        }
+    }
+
+    #[cold]
+    fn explain(&self, fault: crate::ir::memory::Fault, seed: u64, most_moves: u32) -> Error {
+        let (game, error) = (&self.from.game, self.from.game.failure(&self.machine, fault));
+        if !self.is_recorded {
+            return Playouts::recorded(&self.from).and_then(|mut again| again.run(seed, most_moves)).err().unwrap_or(error);
+        }
+        let error = game.traced(error, self.trail().map(|(_, chosen)| chosen));
+        if self.from.moves_made() == 0 { error } else { error.hint("those moves start from the position that was being searched") }
+    }
+
+    /// The mover and the move at each step of the last game, if these playouts are recorded.
+    #[inline]
+    pub fn trail(&self) -> impl ExactSizeIterator<Item = (usize, Move)> + DoubleEndedIterator {
+        self.work.trail.iter().map(|&[player, chosen]| (player as usize, Move(chosen)))
+    }
+
+    /// Each player's points at the end of the last game, in a game that has them.
+    pub fn scores(&mut self) -> Result<Option<Vec<i64>>, Error> {
+        let Playouts { machine, from, state, history, work, .. } = self;
+        let mut score_of = |score, player| machine.call(score, [player, 0], state, (&from.history, history), work).map(|points| points as i64);
+        let scores = machine.program.score.map(|score| (0..from.game.players() as u64).map(|player| score_of(score, player)).collect());
+        scores.transpose().map_err(|fault| from.game.failure(machine, fault))
+    }
+}
+
+impl std::fmt::Debug for Playouts {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Playouts").field("from", &self.from).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,71 @@
+//! Reads pieces and values out of the words of a position.
+
+use super::{Game, Position};
+use crate::board::Cell;
+use crate::board::sets::bits;
+use crate::check::types::Type;
+use crate::ir::Width;
+use crate::lower::layout::{OCCUPIED, VarLayout};
+use crate::lower::moves::spell;
+
+/// The most members of a set that a message lists.
+const LISTED: usize = 24;
+
+impl Game {
+    /// The members of the collection that `words` starts with.
+    pub(super) fn members(&self, ty: &Type, words: &[u64]) -> Vec<String> {
+        let values: Vec<u64> = match ty {
+            Type::List(_) => words[1..=words[0] as usize].to_vec(),
+            _ if ty.is_cells() => self.board().sets.members(words).collect(),
+            _ => bits(words[0]).collect(),
+        };
+        let item = ty.item().unwrap_or(Type::Number);
+        values.into_iter().map(|value| spell(self.checked(), self.board(), &item, value)).collect()
+    }
+
+    /// The value that `words` starts with, as the rules would write it.
+    pub(super) fn show(&self, ty: &Type, words: &[u64]) -> String {
+        match ty {
+            Type::Range => format!("{}..{}", words[0] as i64, words[1] as i64),
+            Type::Set(_) | Type::List(_) => {
+                let mut members = self.members(ty, words);
+                if members.len() > LISTED {
+                    let more = format!("and {} more", members.len() - LISTED);
+                    members.splice(LISTED.., [more]);
+                }
+                format!("{{{}}}", members.join(", "))
+            }
+            _ => spell(self.checked(), self.board(), ty, words[0]),
+        }
+    }
+}
+
+impl Position {
+    fn plane(&self, group: usize, index: usize) -> &[u64] {
+        &self.state[self.game.machine().program.layout.groups[group].base + index * self.game.board().sets.capacity()..]
+    }
+
+    pub(super) fn occupied(&self) -> Vec<Cell> {
+        self.game.board().sets.members(self.plane(OCCUPIED, 0)).collect()
+    }
+
+    /// The codes of the pieces on `cell`, from the bottom up.
+    pub(super) fn pieces(&self, cell: Cell) -> Vec<usize> {
+        let (layout, sets) = (&self.game.machine().program.layout, self.game.board().sets);
+        if let Some(stacks) = layout.stacks {
+            let byte = |level: usize| Width::Byte.read(&self.state[stacks.base..], cell as usize * (stacks.levels + 1) + level) as usize;
+            return (1..=byte(0)).map(byte).collect();
+        }
+        let shows = |planes: &[u64]| planes.iter().enumerate().all(|(group, &index)| sets.contains(self.plane(group, index as usize), cell));
+        layout.pieces.iter().position(|(_, planes)| shows(planes)).into_iter().collect()
+    }
+
+    /// Element number `element` of a variable, counting through its keys with the last changing fastest.
+    pub(super) fn variable(&self, var: usize, element: usize) -> String {
+        let (VarLayout { base, values, width, stride, .. }, ty) = (&self.game.machine().program.layout.vars[var], &self.game.checked().vars[var].ty);
+        if !ty.is_scalar() {
+            return self.game.members(ty, &self.state[base + element * stride..]).join(" ");
+        }
+        self.game.show(ty, &[width.read(&self.state[*base..], element).wrapping_add_signed(values.low)])
+    }
+}

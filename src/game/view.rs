@@ -1,0 +1,219 @@
+//! What somebody may know of a game. Displays and agents get this, never the position.
+
+use serde::Serialize;
+
+use super::{Position, Turn};
+use crate::board::{Cell, Point, Tiling};
+use crate::check::types::Type;
+use crate::diagnostic::Error;
+use crate::syntax::ast::Audience;
+
+/// Whose eyes a [`View`] is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Viewer {
+    /// A player, counted from 0, who knows their own secrets.
+    Player(usize),
+    /// One who knows only what is public.
+    Spectator,
+    /// One who knows everything.
+    Referee,
+}
+
+impl Viewer {
+    fn sees(self, audience: Audience, owner: Option<usize>) -> bool {
+        self == Viewer::Referee || audience == Audience::Everyone || audience == Audience::Owner && owner.is_some_and(|owner| self == Viewer::Player(owner))
+    }
+
+    pub(super) fn knows_choice_of(self, player: usize) -> bool {
+        self.sees(Audience::Owner, Some(player))
+    }
+}
+
+/// All that a [`Viewer`] may know. Two games that differ only in what is hidden from them give
+/// equal views.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct View {
+    /// Who decides next.
+    #[serde(skip)]
+    pub turn: Turn,
+    /// How the verbs of the present decision are written, such as `move CELL CELL`.
+    pub forms: Vec<String>,
+    /// The legal moves in order, if they are the viewer's to make or to know.
+    pub moves: Vec<String>,
+    /// Each player, in turn order.
+    pub players: Vec<PlayerView>,
+    /// How the cells fit together.
+    pub tiling: Tiling,
+    /// Whether the board has no edge. Then `cells` is a box round the pieces.
+    pub is_endless: bool,
+    /// The cells in order.
+    pub cells: Vec<CellView>,
+    /// The lines of the board, each as indices into `cells`, if they are not those of a plain tiling.
+    pub lines: Vec<Vec<usize>>,
+    /// The variables that the viewer sees, element by element.
+    pub variables: Vec<VariableView>,
+    /// The moves so far. A view of a bare [`Position`] has none.
+    pub history: Vec<PlayedView>,
+}
+
+/// A player in a [`View`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct PlayerView {
+    /// What the rules call them.
+    pub name: String,
+    /// Whether they have left the game.
+    pub is_out: bool,
+    /// Whether they have won.
+    pub has_won: bool,
+    /// Their points, if the game has points that the viewer may know.
+    pub score: Option<i64>,
+}
+
+/// A cell in a [`View`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct CellView {
+    /// What moves call it.
+    pub name: String,
+    /// Its x, y and level.
+    pub coordinates: [i32; 3],
+    /// Where its middle lies seen from above, with y upwards. On a tiling, neighbours are 1 apart.
+    pub position: [f64; 2],
+    /// From the bottom up.
+    pub pieces: Vec<PieceView>,
+}
+
+/// A piece in a [`View`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct PieceView {
+    /// The name of its `piece` declaration.
+    pub kind: String,
+    /// The name and the value of each attribute that the viewer sees.
+    pub attributes: Vec<(String, String)>,
+    /// The player in its `owner` attribute, counted from 0.
+    #[serde(skip)]
+    pub owner: Option<usize>,
+    /// Up to a few characters that stand for it.
+    pub glyph: String,
+}
+
+/// One element of a variable in a [`View`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct VariableView {
+    /// The name of its `var` declaration.
+    pub name: String,
+    /// The values in its brackets.
+    pub keys: Vec<String>,
+    /// The index among the view's cells of the cell that is one of its keys.
+    pub cell: Option<usize>,
+    /// Its value. A set or a list is its members, with spaces between.
+    pub value: String,
+}
+
+/// A past move in a [`View`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct PlayedView {
+    /// The name of the player who made it, or for whom it was rolled.
+    pub by: String,
+    /// Its text, with `?` for each argument that is a secret.
+    pub text: String,
+}
+
+impl Position {
+    /// What `viewer` may know of this position. [`Match::view`](crate::Match::view) adds the history.
+    pub fn view(&self, viewer: Viewer) -> Result<View, Error> {
+        let (game, board, cells) = (&self.game, self.game.board(), self.shown_cells());
+        let knows_moves = !game.has_secrets() || viewer.knows_choice_of(self.mover());
+        let mut moves: Vec<String> = if knows_moves { self.moves()?.into_iter().map(|own| game.text(own)).collect() } else { Vec::new() };
+        moves.sort_unstable();
+        let knows_scores = !game.has_secrets() || viewer == Viewer::Referee || self.turn() == Turn::Over;
+        let (scores, playing) = (self.scores()?.filter(|_| knows_scores), self.playing());
+        let players = (0..game.players()).map(|player| PlayerView {
+            name: game.player_name(player),
+            is_out: !playing.contains(&player),
+            has_won: self.has_won(player),
+            score: scores.as_ref().map(|scores| scores[player]),
+        });
+        let lines = board.lines.iter().filter(|line| line.axis.is_none()).map(|line| line.cells.iter().filter_map(|cell| cells.binary_search(cell).ok()).collect());
+        Ok(View {
+            turn: self.turn(),
+            forms: self.forms(),
+            moves,
+            players: players.collect(),
+            tiling: board.shape.tiling,
+            is_endless: board.is_endless(),
+            lines: lines.collect(),
+            variables: self.variables(viewer, &cells),
+            cells: cells.iter().filter_map(|&cell| self.cell_view(cell, viewer)).collect(),
+            history: Vec::new(),
+        })
+    }
+
+    /// All the cells of a finite board, or those near the pieces of an endless one.
+    fn shown_cells(&self) -> Vec<Cell> {
+        const FULL_BOX: usize = 10_000;
+        let board = self.game.board();
+        if !board.is_endless() {
+            return board.cells.clone();
+        }
+        let mut points: Vec<Point> = self.occupied().into_iter().filter_map(|cell| board.point(cell)).collect();
+        points.extend(points.is_empty().then_some(Point { x: 0, y: 0, z: 1 }));
+        let around = |points: &[Point]| {
+            let range = |coordinate: fn(&Point) -> i32| points.iter().map(coordinate).min().unwrap_or(0) - 1..=points.iter().map(coordinate).max().unwrap_or(0) + 1;
+            let (across, up) = (range(|point| point.x), range(|point| point.y));
+            across.flat_map(move |x| up.clone().map(move |y| board.cell(Point { x, y, z: 1 })))
+        };
+        let mut cells: Vec<Cell> = around(&points).take(FULL_BOX + 1).collect();
+        if cells.len() > FULL_BOX {
+            cells = points.chunks(1).flat_map(around).collect();
+            cells.sort_unstable();
+            cells.dedup();
+        }
+        cells
+    }
+
+    fn cell_view(&self, cell: Cell, viewer: Viewer) -> Option<CellView> {
+        let board = self.game.board();
+        let (Point { x, y, z }, [across, up, _]) = (board.point(cell)?, board.position(cell));
+        let pieces = self.pieces(cell).into_iter().map(|code| self.piece_view(code, viewer)).collect();
+        Some(CellView { name: board.name(cell), coordinates: [x, y, z], position: [across, up].map(|length| (length * 1000.0).round() / 1000.0), pieces })
+    }
+
+    fn piece_view(&self, code: usize, viewer: Viewer) -> PieceView {
+        let (game, layout) = (self.game.checked(), &self.game.machine().program.layout);
+        let (kind, planes) = (&game.kinds[layout.pieces[code].0], &layout.pieces[code].1);
+        let value = |attribute: usize| planes[layout.attributes[attribute].group].wrapping_add_signed(layout.attributes[attribute].extent.low);
+        let is_owner = |&attribute: &usize| game.attributes[attribute].name.text == "owner" && game.attributes[attribute].values.ty == Type::Player;
+        let owner = kind.attributes.iter().copied().find(is_owner);
+        let is_seen = |attribute: usize| viewer.sees(game.attributes[attribute].audience, owner.map(|owner| value(owner) as usize));
+        let seen = kind.attributes.iter().copied().filter(|&attribute| is_seen(attribute));
+        PieceView {
+            kind: kind.name.text.clone(),
+            attributes: seen.map(|own| (game.attributes[own].name.text.clone(), self.game.show(&game.attributes[own].values.ty, &[value(own)]))).collect(),
+            owner: owner.filter(|&owner| is_seen(owner)).map(|owner| value(owner) as usize),
+            glyph: self.game.glyph(code, is_seen),
+        }
+    }
+
+    /// A variable without a first value is the rules' own note, and shows only while it matters.
+    /// One that is kept per cell shows only where it holds something.
+    fn variables(&self, viewer: Viewer, cells: &[Cell]) -> Vec<VariableView> {
+        let (program, mut shown) = (&self.game.machine().program, Vec::new());
+        for (index, (var, layout)) in self.game.checked().vars.iter().zip(&program.layout.vars).enumerate() {
+            if var.initial.is_none() && !program.identity(&self.state).covers(layout.base) {
+                continue;
+            }
+            for element in 0..layout.keys.iter().map(|key| key.count).product() {
+                let mut ranks: Vec<usize> = layout.keys.iter().rev().scan(element, |rest, key| Some(std::mem::replace(rest, *rest / key.count) % key.count)).collect();
+                ranks.reverse();
+                let key_of = |ty: Type| var.keys.iter().position(|key| key.ty == ty).map(|place| ranks[place]);
+                let (cell, value) = (key_of(Type::Cell).map(|cell| cells.binary_search(&(cell as Cell))), self.variable(index, element));
+                let is_blank = cell.is_some_and(|cell| cell.is_err() || matches!(value.as_str(), "0" | "false" | ""));
+                if viewer.sees(var.audience, key_of(Type::Player)) && !is_blank {
+                    let keys = var.keys.iter().zip(&layout.keys).zip(&ranks).map(|((key, extent), &rank)| self.game.show(&key.ty, &[(rank as i64 + extent.low) as u64]));
+                    shown.push(VariableView { name: var.name.text.clone(), keys: keys.collect(), cell: cell.and_then(Result::ok), value });
+                }
+            }
+        }
+        shown
+    }
+}

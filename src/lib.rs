@@ -1,0 +1,69 @@
+//! A language for the rules of board games, and one engine that runs them.
+//!
+//! Load a game, set its options, list the moves and play them:
+//!
+//! ```
+//! use korong::{Rules, Turn};
+//!
+//! let game = Rules::bundled("connect-four")?.game(&[("columns", "7")])?;
+//! let mut position = game.start()?;
+//! assert_eq!(position.moves()?.len(), 7);
+//!
+//! for text in ["drop a", "drop b", "drop a", "drop b", "drop a", "drop b", "drop a"] {
+//!     position.play(position.parse(text)?)?;
+//! }
+//! assert_eq!(position.turn(), Turn::Over);
+//! assert_eq!(position.winners(), [0]);
+//! # Ok::<(), korong::Error>(())
+//! ```
+//!
+//! Players are numbered from 0 here, and from 1 in rules files and on the command line.
+//!
+//! Your own rules come as a [`Source`]. A [`Match`] is a game with its history, from which each
+//! player gets a [`View`] without the others' secrets:
+//!
+//! ```
+//! use korong::{Bundled, Match, Rules, Source, Viewer};
+//!
+//! let text = r#"
+//! game "Tic-tac-toe" extends "amoba"
+//! fix width = 3
+//! fix height = 3
+//! fix line = 3
+//! "#;
+//! let game = Rules::load(Source::new("tic-tac-toe.rules", text), &Bundled)?.game(&[])?;
+//! let mut played = Match::new(&game)?;
+//! played.play_all("place b2; place a1")?;
+//! assert_eq!(played.view(Viewer::Player(0))?.moves.len(), 7);
+//! assert_eq!(game.start()?.perft(9)?, 127_872);
+//! # Ok::<(), korong::Error>(())
+//! ```
+//!
+//! For search, a [`Position`] is cheap to clone, hash and compare, and [`Playouts`] plays random
+//! games from one in compiled code. Everything is `Send` and `Sync`.
+#![warn(missing_docs)]
+
+mod board;
+mod check;
+mod diagnostic;
+mod draw;
+mod game;
+mod ir;
+#[cfg(feature = "cranelift")]
+mod jit;
+pub mod limits;
+mod link;
+mod lower;
+mod syntax;
+pub mod workbench;
+
+pub use board::Tiling;
+pub use diagnostic::{Diagnostic, Error, ErrorKind, Location, Source, printable};
+pub use game::{CellView, PieceView, PlayedView, PlayerView, VariableView, View, Viewer};
+pub use game::{Engine, Game, GameOption, Match, Move, Outcome, Playouts, Position, Rules, Turn};
+pub use link::{Bundled, Loader};
+pub use lower::OptionValues;
+
+/// The generator behind everything that takes a seed. Unlike `rand`'s default ones, it does not
+/// change between versions.
+pub type Random = rand::rngs::Xoshiro256PlusPlus;

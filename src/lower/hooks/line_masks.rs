@@ -1,0 +1,125 @@
+//! For each plane, its cells once more along each axis, so that a line is consecutive bits and
+//! the run through a cell is two counts of zeros.
+//!
+//! A bit is 0 where the plane has the cell. Lines that share a word have a 1 between them.
+
+use std::rc::Rc;
+
+use crate::check::types::Type;
+use crate::diagnostic::{Fallible, Span};
+use crate::ir::word::{Binary, Unary};
+use crate::ir::{Address, LoopKind, Operand, Width};
+use crate::lower::Lowerer;
+use crate::lower::value::{Cells, Origin, Value};
+
+/// More planes than this would cost more to keep up and to copy than they save.
+const PLANES: usize = 8;
+
+#[derive(Clone)]
+pub struct LineMasks(Rc<[AxisMasks]>);
+
+struct AxisMasks {
+    axis: u64,
+    /// By word and then by plane.
+    masks: Address,
+    count: usize,
+    /// For each cell, the first of its words in `masks`, and its bit in them.
+    words: Address,
+    bits: Address,
+}
+
+impl Lowerer<'_> {
+    pub(super) fn line_masks(&mut self, group: usize, span: Span) -> Fallible<LineMasks> {
+        let (board, planes) = (std::sync::Arc::clone(&self.board), self.layout.groups[group].planes);
+        let axes = board.axes().map(|axis| {
+            let (mut words, mut bits) = (vec![0; board.nowhere as usize], vec![0; board.nowhere as usize]);
+            let (mut word, mut bit) = (0, 0);
+            for &start in board.cells.iter().filter(|&&cell| board.step(cell, axis.opposite()) == board.nowhere) {
+                let line: Vec<u64> = std::iter::once(start).chain(board.ray(start, axis)).collect();
+                if bit > 0 && bit + line.len() > 63 {
+                    (word, bit) = (word + 1, 0);
+                }
+                for (place, &cell) in line.iter().enumerate() {
+                    (words[cell as usize], bits[cell as usize]) = ((word * planes) as u64, (bit + place) as u64);
+                }
+                bit += line.len() + 1;
+            }
+            let count = (word + 1) * planes;
+            Ok(AxisMasks { axis: axis.index(), masks: self.cache(count, Width::Word, span)?, count, words: self.table(&words, span)?, bits: self.table(&bits, span)? })
+        });
+        Ok(LineMasks(axes.collect::<Fallible<_>>()?))
+    }
+
+    pub(super) fn prepare_lines(&mut self, group: usize, masks: &LineMasks, span: Span) -> Fallible<()> {
+        for axis in masks.0.iter() {
+            self.for_numbers(Operand::ZERO, axis.count.into(), LoopKind::Writes, span, &mut |this, index| Ok(this.store_at(axis.masks, index, u64::MAX)))?;
+        }
+        self.for_numbers(Operand::ZERO, self.layout.groups[group].planes.into(), LoopKind::Writes, span, &mut |this, plane| {
+            let cells = Value::Cells(this.plane(group, plane));
+            this.for_each(&cells, &Type::Cell, LoopKind::Writes, span, &mut |this, cell| Ok(this.update_lines(masks, plane, cell.word(), true)))
+        })
+    }
+
+    /// The word that has `cell`, and its bit there.
+    fn locate(&mut self, axis: &AxisMasks, plane: Operand, cell: Operand) -> (Address, Operand) {
+        let (word, masks) = (self.load_at(axis.words, cell), self.b.offset(axis.masks, plane));
+        (self.b.offset(masks, word), self.load_at(axis.bits, cell))
+    }
+
+    pub(super) fn update_lines(&mut self, masks: &LineMasks, plane: Operand, cell: Operand, joins: bool) {
+        for axis in masks.0.iter() {
+            let (address, position) = self.locate(axis, plane, cell);
+            let (line, bit) = (self.b.load(address), self.b.shl(1, position));
+            let changed = self.b.xor(line, bit);
+            self.b.store(address, changed);
+            if joins {
+                let is_gap = self.b.bit(changed, position);
+                let is_own = self.b.not(is_gap);
+                self.b.assume(is_own);
+            }
+        }
+    }
+
+    /// The longest run of `cells` through a cell, or the set of the lengths of its runs.
+    pub(in crate::lower) fn cached_runs(&mut self, cells: &Cells, through: Option<Operand>, along: Operand, wants_all: bool, span: Span) -> Fallible<Option<Operand>> {
+        let Some(cell) = through.filter(|_| self.is_hooked() && self.hooks.caches.is_some()) else { return Ok(None) };
+        let is_regular = !self.board.is_endless() && self.board.shape.graph.is_none() && self.board.shape.periods == [None; 2] && self.board.longest_line() <= 64;
+        let (group, plane) = match cells.origin {
+            Origin::Plane(group, plane) if is_regular && !cells.is_complement && self.layout.groups[group].planes <= PLANES => (group, plane),
+            _ if is_regular => return Ok(self.note(span, false, "this set is not simply the pieces of one player or colour, so its runs are walked").then_some(Operand::ZERO)),
+            _ => return Ok(self.note(span, false, "the lines of this board wrap, bend or are too long for masks, so runs are walked").then_some(Operand::ZERO)),
+        };
+        let Some(masks) = self.hooks.caches.as_mut().and_then(|caches| {
+            caches.wanted_lines.insert(group);
+            caches.lines.get(&group).cloned()
+        }) else { return Ok(None) };
+        self.note(span, true, "playouts keep a mask of each line");
+        let (mut found, mut is_own) = (Vec::new(), Operand::ZERO);
+        for axis in masks.0.iter() {
+            let (address, position) = self.locate(axis, plane, cell);
+            let line = self.b.load(address);
+            let (is_gap, is_asked, length) = (self.b.bit(line, position), self.b.bit(along, axis.axis), self.run_length(line, position));
+            is_own = self.b.not(is_gap);
+            let length = if wants_all && self.board.longest_line() > 63 { self.b.min(length, 63) } else { length };
+            let value = if wants_all { self.b.shl(1, length) } else { length };
+            found.push(self.b.select(is_asked, value, 0));
+        }
+        while !wants_all && found.len() > 1 {
+            found = found.chunks(2).map(|pair| self.b.max(pair[0], pair[pair.len() - 1])).collect();
+        }
+        let found = self.b.fold(Binary::Or, found);
+        Ok(Some(if self.b.is_checked(is_own) { found } else { self.b.select(is_own, found, 0) }))
+    }
+
+    /// The run of zeros in `line` through a bit that is zero.
+    fn run_length(&mut self, line: Operand, position: Operand) -> Operand {
+        let rotated = self.b.binary(Binary::RotateRight, line, position);
+        let (mut ahead, mut behind) = (self.b.unary(Unary::TrailingZeros, rotated), self.b.unary(Unary::LeadingZeros, rotated));
+        if self.board.longest_line() > 63 {
+            // A line that fills its word has no 1 between its two ends.
+            let room = self.b.sub(64, position);
+            (ahead, behind) = (self.b.min(ahead, room), self.b.min(behind, position));
+        }
+        self.b.add(ahead, behind)
+    }
+}

@@ -1,0 +1,114 @@
+//! A cursor over the children of one rule that the grammar matched.
+
+use std::iter::Peekable;
+
+use pest::iterators::{Pair, Pairs};
+use unicode_normalization::UnicodeNormalization;
+
+use super::Rule;
+use super::ast::Name;
+use crate::diagnostic::{Fallible, Problem, Span};
+
+pub struct Node<'a> {
+    pub rule: Rule,
+    pub span: Span,
+    /// How many nodes lie above this one.
+    pub depth: usize,
+    text: &'a str,
+    /// Where the parsed text starts in its file.
+    origin: Span,
+    children: Peekable<Pairs<'a, Rule>>,
+}
+
+impl<'a> Node<'a> {
+    pub fn new(pair: Pair<'a, Rule>, origin: Span, depth: usize) -> Node<'a> {
+        let start = origin.start + pair.as_span().start() as u32;
+        // A match takes in the spaces and the comment before an optional part that is absent.
+        let closing = pair.as_str().trim_end_matches([' ', '\t', '\r']);
+        let mut end = start + closing.len() as u32;
+        if let Some(comment) = trailing_comment(&pair) {
+            end = start + pair.as_str()[..comment].trim_end().len() as u32;
+        }
+        let span = Span { file: origin.file, start, end };
+        Node { rule: pair.as_rule(), span, depth, text: pair.as_str(), origin, children: pair.into_inner().peekable() }
+    }
+
+    pub fn next(&mut self) -> Option<Node<'a>> {
+        self.children.next().map(|pair| Node::new(pair, self.origin, self.depth + 1))
+    }
+
+    pub fn peek(&mut self) -> Option<Rule> {
+        self.children.peek().map(Pair::as_rule)
+    }
+
+    pub fn child_count(&self) -> usize {
+        self.children.len()
+    }
+
+    /// The start of the node, for pointing at one that may be long.
+    pub fn first_word(&self) -> Span {
+        let length = self.text.split([' ', '\t', '\r', '\n']).next().map_or(0, str::len);
+        Span { end: self.span.start + length as u32, ..self.span }
+    }
+
+    /// The next child, which the grammar guarantees.
+    pub fn child(&mut self) -> Node<'a> {
+        self.next().expect("the grammar requires another part here")
+    }
+
+    /// The next child, if it matched `rule`.
+    pub fn take(&mut self, rule: Rule) -> Option<Node<'a>> {
+        (self.peek() == Some(rule)).then(|| self.child())
+    }
+
+    pub fn has(&mut self, keyword: Rule) -> bool {
+        self.take(keyword).is_some()
+    }
+
+    /// The next child that matched `rule`, past the keywords before it.
+    pub fn find(&mut self, rule: Rule) -> Node<'a> {
+        std::iter::from_fn(|| self.next()).find(|node| node.rule == rule).expect("the grammar requires this part")
+    }
+
+    /// Reads the child after `keyword`, if `keyword` is next.
+    pub fn after<T>(&mut self, keyword: Rule, read: impl FnOnce(Node<'a>) -> Fallible<T>) -> Fallible<Option<T>> {
+        self.take(keyword).map(|_| read(self.child())).transpose()
+    }
+
+    /// Reads the children that match `rule`, for as long as they do.
+    pub fn all<T>(&mut self, rule: Rule, read: impl FnMut(Node<'a>) -> Fallible<T>) -> Fallible<Vec<T>> {
+        std::iter::from_fn(|| self.take(rule)).map(read).collect()
+    }
+
+    pub fn names(&mut self) -> Vec<Name> {
+        std::iter::from_fn(|| self.take(Rule::name)).map(|node| node.name()).collect()
+    }
+
+    pub fn name(&self) -> Name {
+        Name { text: self.text.nfc().collect(), span: self.span }
+    }
+
+    /// A quoted text. Runs of white space become one space, and blank lines end paragraphs.
+    pub fn quoted(&self) -> Name {
+        let composed: String = self.text.trim_matches('"').nfc().collect();
+        let lines: Vec<&str> = composed.lines().map(str::trim).collect();
+        let paragraphs = lines.split(|line| line.is_empty()).filter(|lines| !lines.is_empty());
+        let reflowed = paragraphs.map(|lines| lines.join(" ").split_whitespace().collect::<Vec<_>>().join(" "));
+        Name { text: reflowed.collect::<Vec<_>>().join("\n\n"), span: self.span }
+    }
+
+    pub fn number(&self) -> Fallible<u64> {
+        self.text.parse().map_err(|_| Problem::past_limit(self.span, crate::limits::NUMBER, "for a number"))
+    }
+}
+
+/// Where the comment starts that ends the text of `pair`, if one does.
+fn trailing_comment(pair: &Pair<Rule>) -> Option<usize> {
+    let text = pair.as_str();
+    if pair.as_rule() == Rule::text {
+        return None;
+    }
+    let last_line = text.rfind('\n').map_or(0, |newline| newline + 1);
+    let mut slashes = text[last_line..].match_indices("//").map(|(at, _)| last_line + at);
+    slashes.find(|&at| text[..at].matches('"').count().is_multiple_of(2))
+}
