@@ -2,7 +2,7 @@
 
 use super::Checker;
 use super::names::Global;
-use super::tree::{BoardPlan, Effects, Scores, Test, VerbSignature};
+use super::tree::{BoardPlan, Effects, NameRole, Scores, Test, VerbSignature};
 use super::types::Type;
 use crate::diagnostic::{Code, Fallible, Problem, Span};
 use crate::limits;
@@ -38,6 +38,7 @@ impl Checker<'_> {
 
     fn declare_names(&mut self, index: usize) -> Fallible<()> {
         let named = &self.linked.declarations[index];
+        self.game.names.extend(role(&named.kind).map(|role| (named.name.text.clone(), role)));
         match &named.kind {
             DeclarationKind::Enum { values, .. } => {
                 let ty = Type::Enum(self.resolve(index, named.name.span)?);
@@ -184,4 +185,16 @@ impl Checker<'_> {
             }
         }
     }
+}
+
+fn role(declaration: &DeclarationKind) -> Option<NameRole> {
+    Some(match declaration {
+        DeclarationKind::Option(_) => NameRole::Option,
+        DeclarationKind::Var(_) => NameRole::Variable,
+        DeclarationKind::Define { .. } => NameRole::Definition,
+        DeclarationKind::Rule { .. } => NameRole::Rule,
+        DeclarationKind::Piece { .. } => NameRole::Piece,
+        DeclarationKind::Enum { .. } => NameRole::Enumeration,
+        _ => return None,
+    })
 }

@@ -34,6 +34,8 @@ pub struct Checked {
     pub tests: Vec<Test>,
     pub uses: Uses,
     pub mentions: Vec<Mention>,
+    /// The declared names.
+    pub names: Vec<(String, NameRole)>,
 }
 
 /// What costs something in every position, and so is kept only for games that use it.

@@ -70,6 +70,11 @@ impl Game {
         Ok(Game(Arc::new(Ready { rules: rules.clone(), machine, glyphs: OnceLock::new(), looks, options, players, settings, backend, others: Default::default() })))
     }
 
+    /// The same game, run in another way.
+    pub(crate) fn on(&self, backend: Backend) -> Result<Game, Error> {
+        Game::new(self.rules(), self.0.settings.clone(), backend, Purpose::Play)
+    }
+
     /// The position before the first move.
     pub fn start(&self) -> Result<Position, Error> {
         Position::start(self)

@@ -160,7 +160,7 @@ impl<'a> Lowerer<'a> {
         let (list, judge) = (self.list_function(offer)?, self.judge_function(offer)?);
         let verbs = offer.choices.iter().map(|choice| (choice.verb.signature, choice.verb.span)).chain(offer.stop.map(|_| (STOP, offer.span))).collect();
         let Decision { is_secret, is_chance, .. } = *offer.decision;
-        self.nodes.push(Node { span: offer.span, verbs, is_secret, is_chance, list, judge, identity: Default::default() });
+        self.nodes.push(Node { verbs, is_secret, is_chance, list, judge, identity: Default::default() });
         let any = self.any_move(offer)?;
         self.b.guard(any, exits.no_move);
         if let (Some(limit), Some(at_limit)) = (self.limit, self.script.at_limit) {

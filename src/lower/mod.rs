@@ -39,7 +39,6 @@ use self::automaton::Script;
 use self::checks::Checks;
 use self::constants::Constants;
 use self::hooks::Hooks;
-pub use self::hooks::Note;
 pub use self::instantiate::{Instance, instantiate};
 pub use self::options::{OptionValues, Setting};
 use self::layout::Layout;

@@ -28,7 +28,6 @@ pub enum Purpose {
 /// A decision.
 #[derive(Debug)]
 pub struct Node {
-    pub span: Span,
     /// The signature of each verb that it offers, and where.
     pub verbs: Vec<(usize, Span)>,
     pub is_secret: bool,

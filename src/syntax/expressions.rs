@@ -18,7 +18,7 @@ const BOTH: u8 = 7;
 const PRODUCT: u8 = 8;
 const SIGN: u8 = 9;
 
-fn infix(rule: Rule) -> Option<(Operator, u8)> {
+pub fn infix(rule: Rule) -> Option<(Operator, u8)> {
     Some(match rule {
         Rule::k_or => (Operator::Or, OR),
         Rule::k_and => (Operator::And, AND),

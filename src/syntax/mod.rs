@@ -4,12 +4,15 @@ pub mod ast;
 mod brackets;
 mod declarations;
 mod expressions;
+mod format;
 mod mistakes;
 mod node;
 mod recovery;
 mod statements;
 pub mod tokens;
 
+pub use self::format::format;
+pub use self::mistakes::keywords;
 use crate::diagnostic::{Problem, Span};
 use crate::limits;
 

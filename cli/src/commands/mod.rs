@@ -2,7 +2,10 @@
 
 mod bench;
 mod check;
+mod explain;
+mod fmt;
 mod list;
+mod new;
 mod perft;
 mod play;
 mod rules;
@@ -20,10 +23,20 @@ pub enum Command {
     Rules(rules::ShowRules),
     /// Plays a game
     Play(play::Play),
+    /// Writes a new rules file that already plays
+    New(new::New),
     /// Finds mistakes in rules files, by reading them and by playing them
     Check(check::Check),
     /// Runs the tests of rules files, and compares their snapshots
     Test(test::Test),
+    /// Lays rules files out in the standard way
+    Fmt(fmt::Fmt),
+    /// Serves an editor over the language server protocol
+    Lsp {
+        /// Accepted because some editors pass it; there is no other transport
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Prints each position of a game with its sorted moves, as stable text
     Trace(trace::Trace),
     /// Referees a game for a program: moves in, one JSON object a line out
@@ -32,6 +45,10 @@ pub enum Command {
     Perft(perft::Perft),
     /// Times random games on one thread
     Bench(bench::Bench),
+    /// Tells which rule got which fast path, and where the time goes
+    Explain(explain::Explain),
+    /// Prints a script that lets a shell complete these commands
+    Completions { shell: clap_complete::Shell },
 }
 
 pub fn run(command: Command) -> Outcome {
@@ -45,5 +62,14 @@ pub fn run(command: Command) -> Outcome {
         Command::Session(command) => command.run(),
         Command::Perft(command) => command.run(),
         Command::Bench(command) => command.run(),
+        Command::Explain(command) => command.run(),
+        Command::New(command) => command.run(),
+        Command::Fmt(command) => command.run(),
+        Command::Lsp { .. } => crate::lsp::serve(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut <crate::arguments::Arguments as clap::CommandFactory>::command(), "korong", &mut script);
+            Ok(crate::output::line(&String::from_utf8_lossy(&script))?)
+        }
     }
 }

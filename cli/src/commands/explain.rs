@@ -1,0 +1,28 @@
+use korong::workbench::explain;
+
+use crate::arguments::GameArguments;
+use crate::failure::Outcome;
+use crate::output;
+
+#[derive(clap::Args)]
+pub struct Explain {
+    #[command(flatten)]
+    game: GameArguments,
+}
+
+impl Explain {
+    pub fn run(self) -> Outcome {
+        let (lines, operations) = explain(&self.game.game()?)?;
+        output::line(&format!("A random move takes about {operations:.0} operations. By line, with + for a fast path and - for one not taken:"))?;
+        for file in lines.chunk_by(|a, b| a.location.file == b.location.file) {
+            output::line(&format!("\n{}", korong::printable(&file[0].location.file)))?;
+            for line in file {
+                output::line(&format!("{:4} {:5.1}%  {}", line.location.line, 100.0 * line.share, line.text))?;
+                for (part, is_taken, text) in &line.fast_paths {
+                    output::line(&format!("{:13}{} `{part}`: {text}", "", if *is_taken { '+' } else { '-' }))?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
