@@ -43,6 +43,7 @@
 //! games from one in compiled code. Everything is `Send` and `Sync`.
 #![warn(missing_docs)]
 
+pub mod agents;
 mod board;
 mod check;
 mod diagnostic;
@@ -54,10 +55,12 @@ mod jit;
 pub mod limits;
 mod link;
 mod lower;
+pub mod study;
 mod syntax;
 pub mod workbench;
 
 pub use board::Tiling;
+pub use check::looks::PieceShape;
 pub use diagnostic::{Diagnostic, Error, ErrorKind, Location, Source, printable};
 pub use game::{CellView, PieceView, PlayedView, PlayerView, VariableView, View, Viewer};
 pub use game::{Engine, Game, GameOption, Match, Move, Outcome, Playouts, Position, Rules, Turn};

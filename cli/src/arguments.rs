@@ -72,6 +72,13 @@ fn setting(text: &str) -> Result<(String, String), String> {
     Ok((key.to_owned(), value.to_owned()))
 }
 
+impl Setup {
+    /// What, beside the options, decides how games go.
+    pub fn fingerprint(&self) -> String {
+        format!("{:?} {}", Engine::from(self.engine), self.after)
+    }
+}
+
 impl GameArguments {
     pub fn game(&self) -> Outcome<Game> {
         let options: Vec<(&str, &str)> = self.setup.options.iter().map(|(key, value)| (key.as_str(), value.as_str())).collect();

@@ -41,7 +41,7 @@ pub fn position(position: &Position) -> Result<PositionReply, Error> {
         weights: position.weights()?,
         winners: (position.turn() == Turn::Over).then(|| position.winners().into_iter().map(|player| player + 1).collect()),
         scores: position.scores()?,
-        ended_by: ending(position),
+        ended_by: position.ending_rule(),
     })
 }
 
@@ -51,11 +51,4 @@ pub fn view(view: View, player: usize) -> ViewReply {
 
 pub fn view_of(played: &Match, player: usize) -> Result<ViewReply, Error> {
     Ok(view(played.view(Viewer::Player(player))?, player))
-}
-
-/// The line of the rules that ended the game, and where it is.
-pub fn ending(position: &Position) -> Option<String> {
-    let place = position.ending()?;
-    let source = position.game().rules().sources().iter().find(|source| source.name() == place.file)?;
-    Some(format!("{} ({place})", source.text().lines().nth(place.line - 1)?.trim().trim_start_matches("} ")))
 }

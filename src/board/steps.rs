@@ -92,6 +92,9 @@ impl Board {
             }
             return;
         }
+        if direction.is_none() && self.sets.count(set) as usize * 4 < self.shifts(None).len() * self.sets.capacity() {
+            return self.sets.members(set).flat_map(|cell| self.adjacent(cell)).for_each(|next| self.sets.insert(out, next));
+        }
         for (number, word) in words {
             for shift in self.shifts(direction) {
                 self.add_shifted(out, number, word & shift.mask[number as usize], shift.distance);

@@ -52,7 +52,7 @@ impl Checker<'_> {
                 arguments.push(clause);
             }
             Verb {
-                signature: checker.signature(VerbSignature { name: written.name.text.clone(), arguments: types }, written.name.span),
+                signature: checker.signature(VerbSignature { name: written.name.text.clone(), arguments: types }, written),
                 span: written.name.span,
                 arguments,
                 condition: written.condition.as_ref().map(|condition| checker.typed(condition, &Type::Bool)),
@@ -62,12 +62,13 @@ impl Checker<'_> {
         })
     }
 
-    fn signature(&mut self, signature: VerbSignature, span: Span) -> usize {
+    fn signature(&mut self, signature: VerbSignature, written: &ast::Verb) -> usize {
         self.game.verbs.iter().position(|known| *known == signature).unwrap_or_else(|| {
             if self.game.verbs.len() == limits::VERBS {
-                self.problems.push(Problem::past_limit(span, limits::VERBS, "verbs in a game"));
+                self.problems.push(Problem::past_limit(written.name.span, limits::VERBS, "verbs in a game"));
             }
             self.game.verbs.push(signature);
+            self.game.argument_names.push(written.domains.iter().map(|domain| domain.name.text.clone()).collect());
             self.game.verbs.len() - 1
         })
     }

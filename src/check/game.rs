@@ -13,6 +13,7 @@ impl Checker<'_> {
         let linked = self.linked;
         self.game.headers = linked.headers.clone();
         self.game.verbs.push(VerbSignature { name: "stop".into(), arguments: Vec::new() });
+        self.game.argument_names.push(Vec::new());
         // Names come before anything that could use them, and pieces before their attributes are.
         for pass in [Checker::declare_names, Checker::declare_pieces, Checker::declare_rest] {
             for &index in &linked.current {
@@ -24,9 +25,9 @@ impl Checker<'_> {
             let condition = self.constant(condition, Some(&Type::Bool));
             self.game.requirements.push((condition, reason.clone()));
         }
-        for (piece, glyph) in &linked.looks {
-            let look = self.look(piece, glyph);
-            self.attempt(look);
+        for (subject, parts) in &linked.looks {
+            let shown = self.inside(None, |checker| checker.show(subject, parts));
+            self.attempt(shown);
         }
         for test in &linked.tests {
             let test = self.inside(None, |checker| checker.test(test));
@@ -122,18 +123,6 @@ impl Checker<'_> {
                 return Err(problem.hint("write `players White, Black` or `players 1..4`"));
             }
         }
-        Ok(())
-    }
-
-    fn look(&mut self, piece: &ast::Expr, glyph: &Name) -> Fallible<()> {
-        let Some(pattern) = self.inside(None, |checker| checker.pattern(piece, false))? else { return Ok(()) };
-        if let Some((_, value)) = pattern.attributes.iter().find(|(_, value)| value.is_dynamic) {
-            return Err(Problem::new(Code::NotConstant, value.span, "how a piece is shown cannot depend on the position"));
-        }
-        if !(1..=3).contains(&unicode_width::UnicodeWidthStr::width(glyph.text.as_str())) {
-            return Err(Problem::new(Code::OutOfRange, glyph.span, "a piece is shown as one to three characters"));
-        }
-        self.game.looks.push((pattern, glyph.clone()));
         Ok(())
     }
 

@@ -8,6 +8,7 @@ mod decisions;
 mod declarations;
 mod expressions;
 mod game;
+pub mod looks;
 pub mod manual;
 mod names;
 mod operators;
@@ -91,7 +92,8 @@ impl Checker<'_> {
         }
         let uses_options = parts.expressions.iter().any(|part| part.uses_options) || match kind {
             ExprKind::Option(_) | ExprKind::Can(_) | ExprKind::After(..) => true,
-            ExprKind::Define(define, _) => self.game.defines[define].body.uses_options,
+            // A named constant is there for a variant to replace.
+            ExprKind::Define(define, _) => self.game.defines[define].body.uses_options || !is_dynamic && locals.is_empty(),
             _ => false,
         };
         Expr { kind: Box::new(kind), ty, span, is_dynamic, uses_options, locals }

@@ -22,12 +22,16 @@ pub struct Checked {
     pub enums: Vec<Enumeration>,
     pub kinds: Vec<Kind>,
     pub attributes: Vec<Attribute>,
-    pub looks: Vec<(Pattern, Name)>,
+    pub looks: Vec<(Pattern, Look)>,
+    /// Cells, and how they look.
+    pub markings: Vec<(Expr, Look)>,
     pub vars: Vec<Var>,
     /// One for each list of argument types that a definition is used with. Likewise `rules`.
     pub defines: Vec<Define>,
     pub rules: Vec<Rule>,
     pub verbs: Vec<VerbSignature>,
+    /// For each verb, what its arguments are called where it is first offered.
+    pub argument_names: Vec<Vec<String>>,
     pub play: Option<Stmt>,
     pub scores: Option<Scores>,
     pub limit: Option<(Expr, Block)>,
@@ -79,6 +83,14 @@ pub enum NameRole {
     Value,
     /// A name that the language provides.
     Builtin,
+}
+
+/// What one `show` says.
+#[derive(Debug, Default)]
+pub struct Look {
+    pub glyph: Option<String>,
+    pub colour: Option<u32>,
+    pub shape: Option<super::looks::PieceShape>,
 }
 
 #[derive(Debug)]

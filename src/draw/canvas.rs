@@ -19,6 +19,24 @@ impl Canvas {
         before.all(|(start, text)| start + (text.width() as i32) < column)
     }
 
+    /// Draws a line between two places, each a row and a column, wherever there is room.
+    pub fn join(&mut self, from: (i32, i32), to: (i32, i32)) {
+        let (rise, run) = (to.0 - from.0, to.1 - from.1);
+        let (steps, stroke) = match (rise, run) {
+            (0, _) => (run.abs() / 2, "-"),
+            _ if run.abs() < rise.abs() => (rise.abs(), "|"),
+            _ if run.abs() > 4 * rise.abs() => (run.abs() / 2, "·"),
+            _ => (rise.abs(), if (rise > 0) == (run > 0) { "/" } else { "\\" }),
+        };
+        for step in 1..steps {
+            let along = |start: i32, distance: i32| start + (f64::from(distance * step) / f64::from(steps)).round() as i32;
+            let (row, column) = (along(from.0, rise), along(from.1, run));
+            if self.has_room(row, column, 1) {
+                self.put(row, column, stroke);
+            }
+        }
+    }
+
     pub fn lines(&self) -> Vec<String> {
         let left = self.0.values().filter_map(|texts| texts.keys().next()).min().copied().unwrap_or(0);
         let line = |texts: &BTreeMap<i32, String>| {

@@ -2,4 +2,5 @@
 
 mod canvas;
 mod summary;
+mod svg;
 mod text;

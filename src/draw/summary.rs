@@ -42,7 +42,9 @@ impl View {
 
     /// Lines that tell what the board does not: the pieces' glyphs, stacks, variables, scores and who is out.
     pub fn summary(&self) -> Vec<String> {
-        let key: BTreeSet<String> = self.cells.iter().flat_map(|cell| &cell.pieces).map(|piece| format!("{} {}", piece.glyph, piece.description())).collect();
+        let pieces = self.cells.iter().flat_map(|cell| &cell.pieces);
+        let key: BTreeSet<_> = pieces.map(|piece| (piece.owner, &piece.kind, format!("{} {}", piece.glyph, piece.description()))).collect();
+        let key = key.into_iter().map(|(.., entry)| entry);
         let stacks = self.cells.iter().filter(|cell| cell.pieces.len() > 1).map(|cell| {
             format!("{} [{}]", cell.name, cell.pieces.iter().map(|piece| piece.glyph.as_str()).collect::<Vec<_>>().join(" "))
         });

@@ -45,7 +45,10 @@ pub struct Game(pub(super) Arc<Ready>);
 pub(super) struct Ready {
     pub rules: Rules,
     pub machine: Machine,
-    pub glyphs: OnceLock<super::glyphs::Glyphs>,
+    pub glyphs: OnceLock<super::looks::Glyphs>,
+    /// For each piece, whether its colour and shape do not tell it from the others.
+    pub doubtful: OnceLock<Vec<bool>>,
+    pub markings: Vec<Vec<u64>>,
     pub looks: Vec<Vec<Option<u64>>>,
     options: Vec<GameOption>,
     players: usize,
@@ -63,11 +66,11 @@ fn lower(rules: &Rules, settings: &[Option<Setting>], backend: Backend, purpose:
 
 impl Game {
     pub(crate) fn new(rules: &Rules, settings: Vec<Option<Setting>>, backend: Backend, purpose: Purpose) -> Result<Game, Error> {
-        let Instance { options, players, looks, program } = lower(rules, &settings, backend, purpose)?;
+        let Instance { options, players, looks, markings, program } = lower(rules, &settings, backend, purpose)?;
         let options = rules.checked().options.iter().zip(options).filter(|(declared, _)| declared.fixed.is_none());
         let options = options.map(|(declared, (value, values))| GameOption { name: declared.name.text.clone(), value, values, help: declared.help.clone() });
         let (machine, options) = (Machine::new(program, backend), options.collect());
-        Ok(Game(Arc::new(Ready { rules: rules.clone(), machine, glyphs: OnceLock::new(), looks, options, players, settings, backend, others: Default::default() })))
+        Ok(Game(Arc::new(Ready { rules: rules.clone(), machine, glyphs: OnceLock::new(), doubtful: OnceLock::new(), looks, markings, options, players, settings, backend, others: Default::default() })))
     }
 
     /// The same game, run in another way.
@@ -78,6 +81,12 @@ impl Game {
     /// The position before the first move.
     pub fn start(&self) -> Result<Position, Error> {
         Position::start(self)
+    }
+
+    /// Whether `other` is this game or a clone of it.
+    #[inline]
+    pub fn is(&self, other: &Game) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 
     /// The rules that it was made from.

@@ -43,6 +43,11 @@ impl Match {
         self.played.iter().map(|played| played.chosen)
     }
 
+    /// For each move so far, the player who made it or for whom it was rolled.
+    pub fn movers(&self) -> impl ExactSizeIterator<Item = usize> + DoubleEndedIterator {
+        self.played.iter().map(|played| played.player)
+    }
+
     /// Plays a move. If that fails nothing changes, and a fault of the rules comes with the
     /// moves that lead to it.
     pub fn play(&mut self, chosen: Move) -> Result<(), Error> {

@@ -1,7 +1,7 @@
 //! The engine's public interface: rules, games, positions, matches and views.
 
-mod glyphs;
 mod instance;
+mod looks;
 mod machine;
 mod matches;
 mod notation;

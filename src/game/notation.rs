@@ -55,26 +55,36 @@ impl Game {
         self.words(chosen).join(" ")
     }
 
-    /// The names of the cells that `chosen` names, itself or through a file, rank or tower.
-    pub fn cells_of(&self, chosen: Move) -> Vec<String> {
-        let cells = self.arguments(chosen).flat_map(|(ty, value)| match ty {
+    /// For each argument of `chosen`, the names of the cells that it stands for: one for a cell,
+    /// several for a file, rank or tower, and none for anything else.
+    pub fn cells_of(&self, chosen: Move) -> Vec<Vec<String>> {
+        let cells = self.arguments(chosen).map(|(ty, value)| match ty {
             Type::Cell => vec![value],
             Type::Region => self.board().regions.get(value as usize).map(|region| region.cells.clone()).unwrap_or_default(),
             _ => Vec::new(),
         });
-        cells.map(|cell| self.board().name(cell)).collect()
+        cells.map(|cells| cells.into_iter().map(|cell| self.board().name(cell)).collect()).collect()
     }
 
-    /// How a verb is written, such as `move CELL CELL`.
+    /// The verbs that can be offered under these options.
+    pub fn verbs(&self) -> std::collections::BTreeSet<String> {
+        let offered = self.machine().program.nodes().iter().flat_map(|node| &node.verbs);
+        offered.map(|&(signature, _)| self.checked().verbs[signature].name.clone()).collect()
+    }
+
+    /// How a verb is written, such as `move FROM TO`.
     pub(crate) fn form(&self, signature: usize) -> String {
         let VerbSignature { name, arguments } = &self.checked().verbs[signature];
-        arguments.iter().fold(name.clone(), |form, ty| format!("{form} {}", self.noun(ty).to_uppercase()))
+        let has_one_cell = arguments.iter().filter(|ty| **ty == Type::Cell).count() == 1;
+        arguments.iter().zip(&self.checked().argument_names[signature]).fold(name.clone(), |form, (ty, own)| {
+            let is_telling = own.chars().count() > 1 && matches!(ty, Type::Number | Type::Region | Type::Bool | Type::Cell) && !(*ty == Type::Cell && has_one_cell);
+            format!("{form} {}", if is_telling { own.clone() } else { self.noun(ty) }.to_uppercase())
+        })
     }
 
     fn noun(&self, ty: &Type) -> String {
         match ty {
             Type::Enum(id) => self.checked().enums[*id].name.to_lowercase(),
-            Type::Region => "line".into(),
             Type::Bool => "truth".into(),
             _ => format!("{ty:?}").to_lowercase(),
         }
@@ -106,7 +116,7 @@ impl Game {
 }
 
 impl Position {
-    /// How the verbs of the present decision are written, such as `move CELL CELL`.
+    /// How the verbs of the present decision are written, such as `move FROM TO`.
     pub fn forms(&self) -> Vec<String> {
         self.node().into_iter().flat_map(|node| &node.verbs).map(|&(signature, _)| self.game.form(signature)).collect()
     }

@@ -66,7 +66,7 @@ impl Playouts {
 
     /// Has the next games start from `position`.
     pub fn start_from(&mut self, position: &Position) -> Result<(), Error> {
-        if !Arc::ptr_eq(&self.from.game.0, &position.game.0) {
+        if !self.from.game.is(&position.game) {
             *self = Playouts::build(position, self.is_recorded)?;
         }
         self.from.clone_from(position);
@@ -83,7 +83,7 @@ impl Playouts {
         self.history.truncate(0);
         self.work.trail.clear();
         match self.machine.call(self.functions.run, [seed, u64::from(most_moves)], &mut self.state, (&self.from.history, &mut self.history), &mut self.work) {
-            Ok(_) => Ok(Outcome { moves: self.state[MOVES_MADE] - self.prepared[MOVES_MADE], is_finished: self.state[NODE] == FINISHED, winners: self.state[WINNERS] as u32 }),
+            Ok(_) => Ok(Outcome { moves: self.state[MOVES_MADE].wrapping_sub(self.prepared[MOVES_MADE]), is_finished: self.state[NODE] == FINISHED, winners: self.state[WINNERS] as u32 }),
             Err(fault) => Err(self.explain(fault, seed, most_moves)),
         }
     }
@@ -95,7 +95,7 @@ impl Playouts {
             return Playouts::recorded(&self.from).and_then(|mut again| again.run(seed, most_moves)).err().unwrap_or(error);
         }
         let error = game.traced(error, self.trail().map(|(_, chosen)| chosen));
-        if self.from.moves_made() == 0 { error } else { error.hint("those moves start from the position that was being searched") }
+        if self.from.state[MOVES_MADE] == 0 { error } else { error.hint("those moves start from the position that was being searched") }
     }
 
     /// The mover and the move at each step of the last game, if these playouts are recorded.

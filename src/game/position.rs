@@ -1,14 +1,13 @@
 //! A position, and the moves from it.
 
 use std::hash::{Hash, Hasher};
-use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
 
 use super::machine::Machine;
 use super::{Game, Move};
 use crate::board::sets::bits;
-use crate::diagnostic::{Error, Location, Span};
+use crate::diagnostic::{Error, Span};
 use crate::ir::FunctionId;
 use crate::ir::history::History;
 use crate::lower::layout::{ENDING, MOVER, MOVES_MADE, NODE, PLAYING, START, WINNERS};
@@ -147,6 +146,21 @@ impl Position {
         self.run(self.game.machine().program.step, chosen.0)
     }
 
+    /// Plays a move that this very position listed, without judging it again. A position in which
+    /// that fails is good for nothing.
+    #[inline]
+    pub(crate) fn play_listed(&mut self, chosen: Move) -> Result<(), Error> {
+        let machine = self.game.machine();
+        let played = machine.with_bench(|bench| machine.call(machine.program.step, [chosen.0, 0], &mut self.state, (History::EMPTY, &mut self.history), &mut bench.work));
+        played.map(drop).map_err(|fault| self.game.failure(machine, fault))
+    }
+
+    /// A bit for each player who has won, from the lowest.
+    #[inline]
+    pub fn winner_bits(&self) -> u32 {
+        self.state[WINNERS] as u32
+    }
+
     /// Who has won, in order. Nobody has in a draw, or before the end.
     pub fn winners(&self) -> Vec<usize> {
         bits(self.state[WINNERS]).map(|player| player as usize).collect()
@@ -170,24 +184,20 @@ impl Position {
         machine.program.score.map(all).transpose()
     }
 
-    /// Where the rules ended the game, if they have.
-    pub fn ending(&self) -> Option<Location> {
-        self.ending_span().map(|span| self.game.rules().files().locate(span))
+    /// The line of the rules that ended the game, and where it is.
+    pub fn ending_rule(&self) -> Option<String> {
+        let (files, span) = (self.game.rules().files(), self.ending_span()?);
+        let (place, source) = (files.locate(span), files.file(span));
+        Some(format!("{} ({place})", source.text().lines().nth(place.line - 1)?.trim().trim_start_matches("} ")))
     }
 
     pub(crate) fn ending_span(&self) -> Option<Span> {
         self.game.machine().program.endings.get(self.state[ENDING] as usize).copied().filter(|_| self.node().is_none())
     }
 
-    /// How many moves have been played, which is what a move limit counts.
-    pub fn moves_made(&self) -> u64 {
-        self.state[MOVES_MADE]
-    }
-
-    /// Starts the count of moves again, which puts the move limit off.
-    #[inline]
-    pub fn forget_moves_made(&mut self) {
-        self.state[MOVES_MADE] = 0;
+    /// Puts the move limit out of reach, for this position and all that follow from it.
+    pub fn ignore_move_limit(&mut self) {
+        self.state[MOVES_MADE] = (i64::MIN / 2) as u64;
     }
 
     /// The words that tell this position from the game's others, as equality and hashing see them.
@@ -219,7 +229,7 @@ impl Clone for Position {
     /// Allocates nothing, if both are of the same game.
     #[inline]
     fn clone_from(&mut self, source: &Position) {
-        if !Arc::ptr_eq(&self.game.0, &source.game.0) {
+        if !self.game.is(&source.game) {
             *self = source.clone();
             return;
         }
@@ -230,7 +240,7 @@ impl Clone for Position {
 
 impl PartialEq for Position {
     fn eq(&self, other: &Position) -> bool {
-        Arc::ptr_eq(&self.game.0, &other.game.0) && self.key().eq(other.key())
+        self.game.is(&other.game) && self.key().eq(other.key())
     }
 }
 

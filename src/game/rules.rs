@@ -19,6 +19,7 @@ struct Loaded {
     checked: Checked,
     sources: Arc<Sources>,
     warnings: Vec<Problem>,
+    links: Vec<(usize, String, usize)>,
     /// What the file itself replaces in its base.
     replacements: Vec<(String, Span)>,
 }
@@ -50,7 +51,7 @@ impl Rules {
             problems.sort_by_key(|problem| problem.span);
             let replacing = linked.declarations.iter().filter(|named| named.inherited.is_some() && named.name.span.file == 0);
             let replacements = replacing.map(|named| (named.name.text.trim_matches('`').to_owned(), named.name.span)).collect();
-            (Rules(Arc::new(Loaded { checked, sources: Arc::new(sources), warnings: problems.clone(), replacements })), problems)
+            (Rules(Arc::new(Loaded { checked, sources: Arc::new(sources), warnings: problems.clone(), links: linked.links, replacements })), problems)
         })
     }
 
@@ -119,6 +120,12 @@ impl Rules {
     /// The file itself, and then those that it builds on.
     pub fn sources(&self) -> &[Source] {
         &self.0.sources.0
+    }
+
+    /// Each `extends` and `use`: the index in [`Rules::sources`] of its file, what it says, and the
+    /// index of the file that it led to.
+    pub fn links(&self) -> impl Iterator<Item = (usize, &str, usize)> {
+        self.0.links.iter().map(|(from, reference, to)| (*from, reference.as_str(), *to))
     }
 
     /// What the checker found that does not stop the game from being played.

@@ -2,7 +2,9 @@
 
 use serde::Serialize;
 
+use super::looks::Appearance;
 use super::{Position, Turn};
+use crate::check::looks::PieceShape;
 use crate::board::{Cell, Point, Tiling};
 use crate::check::types::Type;
 use crate::diagnostic::Error;
@@ -36,7 +38,7 @@ pub struct View {
     /// Who decides next.
     #[serde(skip)]
     pub turn: Turn,
-    /// How the verbs of the present decision are written, such as `move CELL CELL`.
+    /// How the verbs that can be played are written, such as `move FROM TO`.
     pub forms: Vec<String>,
     /// The legal moves in order, if they are the viewer's to make or to know.
     pub moves: Vec<String>,
@@ -61,6 +63,8 @@ pub struct View {
 pub struct PlayerView {
     /// What the rules call them.
     pub name: String,
+    /// The colour of their pieces: red, green and blue.
+    pub colour: [u8; 3],
     /// Whether they have left the game.
     pub is_out: bool,
     /// Whether they have won.
@@ -80,6 +84,10 @@ pub struct CellView {
     pub position: [f64; 2],
     /// From the bottom up.
     pub pieces: Vec<PieceView>,
+    /// The glyph that the rules give it while it is empty.
+    pub mark: Option<String>,
+    /// The colour that the rules give it: red, green and blue.
+    pub colour: Option<[u8; 3]>,
 }
 
 /// A piece in a [`View`].
@@ -94,6 +102,12 @@ pub struct PieceView {
     pub owner: Option<usize>,
     /// Up to a few characters that stand for it.
     pub glyph: String,
+    /// Red, green and blue.
+    pub colour: [u8; 3],
+    /// Its outline in a picture.
+    pub shape: PieceShape,
+    /// Whether a picture has to show the glyph as well, to tell it from other pieces.
+    pub needs_glyph: bool,
 }
 
 /// One element of a variable in a [`View`].
@@ -118,17 +132,41 @@ pub struct PlayedView {
     pub text: String,
 }
 
+fn rgb(colour: u32) -> [u8; 3] {
+    [16, 8, 0].map(|shift| (colour >> shift) as u8)
+}
+
 impl Position {
+    /// Words that are equal for two positions exactly when `player` sees the same in both, their
+    /// own moves apart.
+    pub(crate) fn visible_key(&self, player: usize) -> Vec<u64> {
+        use std::hash::BuildHasher;
+        let (game, layout, viewer) = (self.game.checked(), &self.game.machine().program.layout, Viewer::Player(player));
+        let owner_group = game.attributes.iter().position(|attribute| attribute.name.text == "owner").map(|owner| layout.attributes[owner].group);
+        let mut key = self.state[..=crate::lower::layout::WINNERS].to_vec();
+        for cell in self.occupied() {
+            for (kind, planes) in self.pieces(cell).into_iter().map(|code| &layout.pieces[code]) {
+                let is_seen = |&&attribute: &&usize| viewer.sees(game.attributes[attribute].audience, owner_group.map(|group| planes[group] as usize));
+                key.extend([cell, *kind as u64].into_iter().chain(game.kinds[*kind].attributes.iter().filter(is_seen).map(|&attribute| planes[layout.attributes[attribute].group])));
+            }
+        }
+        key.extend(self.variables(viewer, &self.game.board().cells).iter().map(|variable| rustc_hash::FxBuildHasher.hash_one((&variable.name, &variable.keys, &variable.value))));
+        key
+    }
+
     /// What `viewer` may know of this position. [`Match::view`](crate::Match::view) adds the history.
     pub fn view(&self, viewer: Viewer) -> Result<View, Error> {
         let (game, board, cells) = (&self.game, self.game.board(), self.shown_cells());
         let knows_moves = !game.has_secrets() || viewer.knows_choice_of(self.mover());
         let mut moves: Vec<String> = if knows_moves { self.moves()?.into_iter().map(|own| game.text(own)).collect() } else { Vec::new() };
         moves.sort_unstable();
+        let mut forms = self.forms();
+        forms.retain(|form| !knows_moves || moves.iter().any(|text| text.split(' ').next() == form.split(' ').next()));
         let knows_scores = !game.has_secrets() || viewer == Viewer::Referee || self.turn() == Turn::Over;
         let (scores, playing) = (self.scores()?.filter(|_| knows_scores), self.playing());
         let players = (0..game.players()).map(|player| PlayerView {
             name: game.player_name(player),
+            colour: rgb(game.player_colour(player)),
             is_out: !playing.contains(&player),
             has_won: self.has_won(player),
             score: scores.as_ref().map(|scores| scores[player]),
@@ -136,7 +174,7 @@ impl Position {
         let lines = board.lines.iter().filter(|line| line.axis.is_none()).map(|line| line.cells.iter().filter_map(|cell| cells.binary_search(cell).ok()).collect());
         Ok(View {
             turn: self.turn(),
-            forms: self.forms(),
+            forms,
             moves,
             players: players.collect(),
             tiling: board.shape.tiling,
@@ -175,7 +213,10 @@ impl Position {
         let board = self.game.board();
         let (Point { x, y, z }, [across, up, _]) = (board.point(cell)?, board.position(cell));
         let pieces = self.pieces(cell).into_iter().map(|code| self.piece_view(code, viewer)).collect();
-        Some(CellView { name: board.name(cell), coordinates: [x, y, z], position: [across, up].map(|length| (length * 1000.0).round() / 1000.0), pieces })
+        let markings = self.game.0.markings.iter().zip(&self.game.checked().markings).rev();
+        let looks = markings.filter(|(cells, _)| board.sets.contains(cells, cell)).map(|(_, (_, look))| look);
+        let (mark, colour) = (looks.clone().find_map(|look| look.glyph.clone()), looks.clone().find_map(|look| look.colour).map(rgb));
+        Some(CellView { name: board.name(cell), coordinates: [x, y, z], position: [across, up].map(|length| (length * 1000.0).round() / 1000.0), pieces, mark, colour })
     }
 
     fn piece_view(&self, code: usize, viewer: Viewer) -> PieceView {
@@ -186,11 +227,15 @@ impl Position {
         let owner = kind.attributes.iter().copied().find(is_owner);
         let is_seen = |attribute: usize| viewer.sees(game.attributes[attribute].audience, owner.map(|owner| value(owner) as usize));
         let seen = kind.attributes.iter().copied().filter(|&attribute| is_seen(attribute));
+        let Appearance { glyph, colour, shape } = self.game.appearance(code, is_seen);
         PieceView {
             kind: kind.name.text.clone(),
             attributes: seen.map(|own| (game.attributes[own].name.text.clone(), self.game.show(&game.attributes[own].values.ty, &[value(own)]))).collect(),
             owner: owner.filter(|&owner| is_seen(owner)).map(|owner| value(owner) as usize),
-            glyph: self.game.glyph(code, is_seen),
+            glyph,
+            colour: rgb(colour),
+            shape,
+            needs_glyph: self.game.has_secrets() || self.game.needs_glyph(code),
         }
     }
 

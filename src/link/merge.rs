@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Role;
 use crate::diagnostic::{Code, Fallible, Problem, Span};
-use crate::syntax::ast::{Declaration, DeclarationKind, Expr, Header, Name, Setting, Test};
+use crate::syntax::ast::{Declaration, DeclarationKind, Expr, Header, LookPart, Name, Setting, Test};
 
 /// A declaration under its name. Those of which a game has one are named by their keyword
 /// in backquotes, which no name of the author's can be.
@@ -29,10 +29,10 @@ pub struct Linked {
     /// Options that a variant fixed, and where.
     pub fixed: FxHashMap<String, Span>,
     pub requirements: Vec<(Expr, Name)>,
-    pub looks: Vec<(Expr, Name)>,
+    pub looks: Vec<(Expr, Vec<LookPart>)>,
     pub tests: Vec<Test>,
-    /// The files that came in through `use`.
-    pub libraries: Vec<u32>,
+    /// Each `extends` and `use`: its file, what it says, and the file that it led to.
+    pub links: Vec<(usize, String, usize)>,
     /// The words of declarations that did not parse.
     pub doubtful: Vec<String>,
     /// Whether a declaration did not parse, so that something may only seem to be missing.
@@ -82,7 +82,7 @@ impl Linked {
             DeclarationKind::Default(setting) => self.adjust(setting, false)?,
             DeclarationKind::Fix(setting) => self.adjust(setting, true)?,
             DeclarationKind::Require { condition, reason } => self.requirements.push((condition, reason)),
-            DeclarationKind::Look { piece, glyph } => self.looks.push((piece, glyph)),
+            DeclarationKind::Look { subject, parts } => self.looks.push((subject, parts)),
             DeclarationKind::Test(test) if role == Role::Root => self.tests.push(test),
             DeclarationKind::Broken(words) => {
                 self.is_broken = true;

@@ -52,9 +52,6 @@ impl Linker<'_> {
                 _ => {}
             }
         }
-        if role == Role::Library {
-            self.linked.libraries.push(file);
-        }
         for declaration in declarations {
             if let Err(problem) = self.linked.merge(declaration, role) {
                 self.problems.push(problem);
@@ -65,7 +62,12 @@ impl Linker<'_> {
     }
 
     fn follow(&mut self, from: &Source, reference: &ast::Name, role: Role) {
-        let problem = match self.loader.load(from, &reference.text) {
+        let loaded = self.loader.load(from, &reference.text);
+        if let Ok(source) = &loaded {
+            let target = self.sources.0.iter().position(|known| known.name() == source.name()).unwrap_or(self.sources.0.len());
+            self.linked.links.push((reference.span.file as usize, reference.text.clone(), target));
+        }
+        let problem = match loaded {
             Ok(source) if self.done.contains(source.name()) => return,
             Ok(source) if self.open.iter().any(|name| name == source.name()) => {
                 let chain = format!("{} → {}", self.open.join(" → "), source.name());

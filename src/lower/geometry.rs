@@ -118,11 +118,21 @@ impl<'a> Lowerer<'a> {
             _ => {
                 let near = match self.shifted(of, None, span)? {
                     Some(shifted) => shifted,
+                    None if self.register_words().is_some() && self.is_hooked() => self.neighbours_one_by_one(of, span)?,
                     None => self.kernel_set(&kernels::NEIGHBOURS, &[Argument::Set(of.clone())], span)?,
                 };
                 Ok(Cells { most: near.most.min(self.most(of).saturating_mul(self.board.most_neighbours())), ..near })
             }
         }
+    }
+
+    fn neighbours_one_by_one(&mut self, of: &Cells, span: Span) -> Fallible<Cells> {
+        let mut near = self.holding(&Type::cells(), Value::Cells(self.no_cells()), span)?;
+        self.for_any_order(of, LoopKind::Reads, span, &mut |this, cell| {
+            let own = this.kernel_set(&kernels::ADJACENT, &[Argument::Word(cell, Type::Cell)], span)?;
+            this.include(&mut near, own, span)
+        })?;
+        Ok(self.held(&near).cells())
     }
 
     /// Walks from `start` for as long as the cells are in `over`, and runs `pass` on each. Gives
@@ -159,6 +169,9 @@ impl<'a> Lowerer<'a> {
                 if let Some((passed, _)) = self.masked_walk(from, way, &over, span)? {
                     return Ok(Cells { origin: self.ray_of(from, way), ..passed });
                 }
+                if let Some(passed) = self.slide_all(from, way, &over, span)? {
+                    return Ok(passed);
+                }
                 let mut passed = self.holding(&Type::cells(), Value::Cells(self.no_cells()), span)?;
                 self.for_any_order(from, LoopKind::Reads, span, &mut |this, start| {
                     this.walk(start, way, &over, span, &mut |this, cell| this.include(&mut passed, this.one_cell(cell), span)).map(drop)
@@ -178,6 +191,10 @@ impl<'a> Lowerer<'a> {
             let stop = self.walk(start, way, over, span, &mut |_, _| Ok(()))?;
             let member = self.member(stop);
             self.few([member])
+        } else if let Some(passed) = self.slide_all(from, way, over, span)? {
+            let all = self.combine(SetOp::Union, from.clone(), passed, span)?;
+            let next = self.step(&all, way, Operand::ONE, span)?;
+            self.combine(SetOp::Without, next, over.clone(), span)?
         } else {
             let mut stops = self.holding(&Type::cells(), Value::Cells(self.no_cells()), span)?;
             self.for_any_order(from, LoopKind::Reads, span, &mut |this, start| {

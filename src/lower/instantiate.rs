@@ -26,6 +26,8 @@ pub struct Instance {
     pub players: usize,
     /// For each `show`, the plane in each group that it is for.
     pub looks: Vec<Vec<Option<u64>>>,
+    /// For each `show` of cells, those cells.
+    pub markings: Vec<Vec<u64>>,
     pub program: Program,
 }
 
@@ -68,7 +70,8 @@ pub fn instantiate(game: &Checked, settings: &[Option<Setting>], hooks: bool, pu
     let looks = game.looks.iter().map(|(pattern, _)| {
         Ok(lowerer.folding(|this| this.pattern(pattern))?.into_iter().map(|plane| plane?.constant()).collect())
     }).collect::<Fallible<_>>()?;
-    Ok(Instance { options, players: lowerer.players, looks, program: lowerer.program(purpose)? })
+    let markings = game.markings.iter().map(|(cells, _)| lowerer.constant_cells(cells)).collect::<Fallible<_>>()?;
+    Ok(Instance { options, players: lowerer.players, looks, markings, program: lowerer.program(purpose)? })
 }
 
 impl<'a> Lowerer<'a> {
@@ -116,6 +119,12 @@ impl<'a> Lowerer<'a> {
         Ok(())
     }
 
+    fn constant_cells(&mut self, cells: &'a Expr) -> Fallible<Vec<u64>> {
+        let value = self.constant(cells)?.cells();
+        let finite = self.evaluated(&value, cells.span)?;
+        Ok(self.known(&finite).expect("a constant is known").to_vec())
+    }
+
     fn build_board(&mut self) -> Fallible<()> {
         let plan = self.game.board.as_ref().expect("the checker requires a board");
         let Value::Shape(shape) = self.constant(&plan.shape)? else { unreachable!("the checker requires a shape") };
@@ -125,8 +134,7 @@ impl<'a> Lowerer<'a> {
         if self.board.is_endless() {
             return Err(self.endless(without.span, "no cell can be cut out"));
         }
-        let cut = self.constant(without)?.cells();
-        let cut = self.known(&cut).expect("a constant is known");
+        let cut = self.constant_cells(without)?;
         let kept = self.board.cells.iter().filter(|&&cell| !self.board.sets.contains(&cut, cell));
         let points = kept.filter_map(|&cell| self.board.point(cell)).collect();
         self.set_board(Shape { points: Some(points), ..shape }, without.span)

@@ -30,7 +30,7 @@ pub enum DeclarationKind {
     Players(Vec<Expr>),
     Enum { name: Name, values: Vec<Name> },
     Piece { name: Name, attributes: Vec<Attribute> },
-    Look { piece: Expr, glyph: Name },
+    Look { subject: Expr, parts: Vec<LookPart> },
     Var(Var),
     Define { name: Name, parameters: Vec<Name>, body: Expr },
     Rule { name: Name, parameters: Vec<Name>, body: Block },
@@ -40,6 +40,12 @@ pub enum DeclarationKind {
     Test(Test),
     /// One that did not parse, with the names that it seems to declare.
     Broken(Vec<Name>),
+}
+
+#[derive(Clone, Debug)]
+pub enum LookPart {
+    Text(Name),
+    Word(Name),
 }
 
 #[derive(Clone, Debug)]

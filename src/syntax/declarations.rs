@@ -1,7 +1,7 @@
 //! Declarations.
 
 use super::Rule;
-use super::ast::{Attribute, Audience, Container, Declaration, DeclarationKind, ExprKind, Header, Name};
+use super::ast::{Attribute, Audience, Container, Declaration, DeclarationKind, ExprKind, Header, LookPart, Name};
 use super::ast::{Operator, OptionDeclaration, Setting, Shape, Step, Test, Var};
 use super::expressions::{expression, next_expression};
 use super::node::Node;
@@ -24,7 +24,7 @@ pub fn declaration(mut outer: Node) -> Fallible<Declaration> {
         Rule::players => DeclarationKind::Players(node.all(Rule::expression, expression)?),
         Rule::enumeration => DeclarationKind::Enum { name: node.child().name(), values: node.names() },
         Rule::piece => DeclarationKind::Piece { name: node.child().name(), attributes: node.all(Rule::attribute, attribute)? },
-        Rule::look => DeclarationKind::Look { piece: next_expression(node)?, glyph: node.find(Rule::text).quoted() },
+        Rule::look => DeclarationKind::Look { subject: next_expression(node)?, parts: look_parts(node) },
         Rule::var => DeclarationKind::Var(var(node)?),
         Rule::define => DeclarationKind::Define { name: node.child().name(), parameters: parameters(node), body: next_expression(node)? },
         Rule::procedure => DeclarationKind::Rule { name: node.child().name(), parameters: parameters(node), body: block(node.child())? },
@@ -34,6 +34,11 @@ pub fn declaration(mut outer: Node) -> Fallible<Declaration> {
         _ => DeclarationKind::Test(test(node)?),
     };
     Ok(Declaration { replaces, kind, span })
+}
+
+fn look_parts(node: &mut Node) -> Vec<LookPart> {
+    let parts = std::iter::from_fn(|| node.next()).skip(1);
+    parts.map(|part| if part.rule == Rule::text { LookPart::Text(part.quoted()) } else { LookPart::Word(part.name()) }).collect()
 }
 
 fn header(node: &mut Node) -> Header {

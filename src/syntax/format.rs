@@ -81,7 +81,7 @@ pub fn format(text: &str) -> Option<String> {
         for (index, token) in line.iter().enumerate() {
             match index.checked_sub(1).map(|before| &line[before]) {
                 Some(_) if token.kind == TokenKind::Comment => printed += "  ",
-                Some(left) if left.kind == TokenKind::Text && token.kind == TokenKind::Word && !matches!(token.text, "extends" | "with") => printed += "  ",
+                Some(left) if left.kind == TokenKind::Text && matches!(token.text, "by" | "original" | "about" | "ruling") => printed += "  ",
                 Some(left) if roles.has_space(left, token) => printed += " ",
                 _ => {}
             }

@@ -1,6 +1,11 @@
 //! One file for each command.
 
+mod analyze;
 mod bench;
+mod best;
+mod merge;
+mod series;
+mod solve;
 mod check;
 mod explain;
 mod fmt;
@@ -41,6 +46,18 @@ pub enum Command {
     Trace(trace::Trace),
     /// Referees a game for a program: moves in, one JSON object a line out
     Session(session::Session),
+    /// Prints the move that an agent would make
+    Best(best::Best),
+    /// Plays games between agents, with the seats rotating
+    Match(series::Match),
+    /// Reports on balance, length, endings and openings
+    Analyze(analyze::Analyze),
+    /// Adds up the shards of a match or an analysis
+    Merge(merge::Merge),
+    /// Finds who wins with best play
+    Solve(solve::Solve),
+    /// Counts the distinct positions after each number of moves
+    Count(solve::Count),
     /// Counts the sequences of moves of one length
     Perft(perft::Perft),
     /// Times random games on one thread
@@ -63,6 +80,12 @@ pub fn run(command: Command) -> Outcome {
         Command::Perft(command) => command.run(),
         Command::Bench(command) => command.run(),
         Command::Explain(command) => command.run(),
+        Command::Best(command) => command.run(),
+        Command::Match(command) => command.run(),
+        Command::Analyze(command) => command.run(),
+        Command::Merge(command) => command.run(),
+        Command::Solve(command) => command.run(),
+        Command::Count(command) => command.run(),
         Command::New(command) => command.run(),
         Command::Fmt(command) => command.run(),
         Command::Lsp { .. } => crate::lsp::serve(),

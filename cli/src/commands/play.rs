@@ -4,7 +4,7 @@ use korong::{ErrorKind, Match, Random, Turn, Viewer};
 
 use crate::arguments::{GameArguments, Seed};
 use crate::failure::{Failure, Outcome};
-use crate::{input, output, protocol};
+use crate::{input, output};
 
 const HELP: &str = "Type a move; its verb can be left out. Also: moves, undo, board, rules, help, quit.";
 
@@ -53,7 +53,7 @@ impl Play {
             }
         }
         output::line(&format!("\n{}", table.played.position().view(table.onlooker())?))?;
-        Ok(output::line(&protocol::ending(table.played.position()).map_or("The game is left unfinished.".into(), |rule| format!("Ended by: {rule}")))?)
+        Ok(output::line(&table.played.position().ending_rule().map_or("The game is left unfinished.".into(), |rule| format!("Ended by: {rule}")))?)
     }
 }
 

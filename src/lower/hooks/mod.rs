@@ -60,7 +60,7 @@ impl Hooks {
 
 impl Lowerer<'_> {
     /// Whether fast paths are wanted here. What is worked out at load time needs none.
-    fn is_hooked(&self) -> bool {
+    pub(super) fn is_hooked(&self) -> bool {
         self.hooks.are_on && !self.constants.is_folding
     }
 

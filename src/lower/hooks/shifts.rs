@@ -58,6 +58,20 @@ impl<'a> Lowerer<'a> {
         Ok(Some(self.of_words(words, usize::MAX)))
     }
 
+    /// A slide from many cells at once, a step at a time.
+    pub(in crate::lower) fn slide_all(&mut self, from: &Cells, way: Operand, over: &Cells, span: Span) -> Fallible<Option<Cells>> {
+        if !self.is_hooked() || self.as_few(from).is_some() || self.board.is_endless() || self.board.shape.periods != [None; 2] {
+            return Ok(None);
+        }
+        let over = self.evaluated(over, span)?;
+        let mut advance = |this: &mut Self, cells: Cells| {
+            let next = this.step(&cells, way, Operand::ONE, span)?;
+            this.combine(SetOp::Common, next, over.clone(), span)
+        };
+        let first = advance(self, from.clone())?;
+        self.grow(first, span, &mut advance).map(Some)
+    }
+
     /// The cells of `set` that end `length` of its cells in a row along `axis`.
     fn run_ends(&mut self, set: &Cells, axis: Direction, length: u64, span: Span) -> Fallible<Cells> {
         let fitting = self.board.cells.iter().copied().filter(|&cell| self.board.ray(cell, axis.opposite()).take(length as usize - 1).count() == length as usize - 1);

@@ -1,0 +1,87 @@
+use std::time::Duration;
+
+use korong::study::{Allowance, Shortage, Value, count, solve};
+
+use crate::arguments::{GameArguments, seconds};
+use crate::failure::Outcome;
+use crate::output;
+
+#[derive(clap::Args)]
+struct Budget {
+    /// Gives up after this many seconds
+    #[arg(long, value_name = "S", default_value = "60", value_parser = seconds)]
+    seconds: Duration,
+    /// Keeps its tables within this many megabytes
+    #[arg(long, value_name = "MB", default_value_t = 800)]
+    memory: u32,
+}
+
+impl Budget {
+    fn allowance(&self) -> Allowance {
+        Allowance { time: self.seconds, bytes: (self.memory as usize) << 20 }
+    }
+
+    fn tell(&self, shortage: Option<Shortage>) {
+        match shortage {
+            Some(Shortage::Time) => output::note(&format!("The {} s ran out; allow more with --seconds.", self.seconds.as_secs_f64())),
+            Some(Shortage::Memory) => output::note(&format!("The {} MB ran out; allow more with --memory.", self.memory)),
+            Some(Shortage::Depth) => output::note("A line of play went on for too long to follow."),
+            None => {}
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Solve {
+    #[command(flatten)]
+    game: GameArguments,
+    #[command(flatten)]
+    budget: Budget,
+    /// Prints {"value", "move", "positions", "ran_out_of"}
+    #[arg(long)]
+    json: bool,
+}
+
+impl Solve {
+    pub fn run(self) -> Outcome {
+        let played = self.game.start()?;
+        let solution = solve(played.position(), self.budget.allowance())?;
+        let (best, mover) = (solution.best.map(|best| played.game().text(best)), played.game().player_name(played.position().mover()));
+        self.budget.tell(solution.ran_out_of);
+        if self.json {
+            return Ok(output::json(&serde_json::json!({ "value": solution.value, "move": best, "positions": solution.positions, "ran_out_of": solution.ran_out_of }))?);
+        }
+        Ok(output::line(&match (solution.value, best) {
+            (Value::Win, Some(best)) => format!("{mover} wins, with {best}."),
+            (Value::Draw, Some(best)) => format!("It is a draw, which {mover} keeps with {best}."),
+            (Value::Loss, _) => format!("{mover} loses, whatever they play."),
+            _ => "The value is unknown.".into(),
+        })?)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Count {
+    #[command(flatten)]
+    game: GameArguments,
+    /// Stops after this many moves
+    #[arg(long, value_name = "D")]
+    depth: Option<usize>,
+    #[command(flatten)]
+    budget: Budget,
+    /// Prints {"by_depth", "ran_out_of"}
+    #[arg(long)]
+    json: bool,
+}
+
+impl Count {
+    pub fn run(self) -> Outcome {
+        let census = count(self.game.start()?.position(), self.depth, self.budget.allowance())?;
+        self.budget.tell(census.ran_out_of);
+        if self.json {
+            return Ok(output::json(&census)?);
+        }
+        let rows: String = census.by_depth.iter().enumerate().map(|(depth, positions)| format!("{depth:5} {positions:12}\n")).collect();
+        Ok(output::line(&format!("moves    positions\n{rows}  sum {:12}", census.by_depth.iter().sum::<u64>()))?)
+    }
+}

@@ -1,0 +1,97 @@
+//! The designer's report, as text, JSON and a page.
+
+mod findings;
+mod page;
+mod text;
+
+use std::path::PathBuf;
+
+use korong::study::Survey;
+use korong::{Match, Viewer};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use crate::failure::Outcome;
+use crate::{files, jobs, output, record};
+
+/// One variant of a report. It carries its rules, so that shards can be merged where those are not.
+#[derive(Serialize, Deserialize)]
+pub struct Subject {
+    label: String,
+    fingerprint: String,
+    start: record::Record,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Job {
+    pub subjects: Vec<Subject>,
+    pub playouts: u64,
+    pub seed: u64,
+    pub games: Option<u64>,
+    pub max_moves: usize,
+    pub setup: String,
+}
+
+impl Subject {
+    pub fn new(label: &str, start: &Match) -> Outcome<Subject> {
+        Ok(Subject { label: korong::printable(label), fingerprint: jobs::fingerprint(start.game()), start: record::Record::of(start, &[]) })
+    }
+}
+
+/// A variant with its games.
+pub struct Studied<'a> {
+    label: String,
+    title: String,
+    view: korong::View,
+    survey: &'a Survey,
+    playouts: u64,
+}
+
+pub fn merge_surveys(all: &mut Vec<Survey>, more: &[Survey]) {
+    all.resize(all.len().max(more.len()), Survey::default());
+    all.iter_mut().zip(more).for_each(|(total, survey)| total.merge(survey));
+}
+
+#[derive(clap::Args)]
+pub struct Formats {
+    /// Prints JSON instead of text
+    #[arg(long)]
+    pub json: bool,
+    /// Also writes the report as one self-contained page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+}
+
+impl Formats {
+    pub fn print(&self, job: &Job, surveys: &[Survey]) -> Outcome {
+        let nothing = Survey::default();
+        let studied = job.subjects.iter().enumerate().map(|(index, subject)| {
+            let (start, survey) = (subject.start.replay(korong::Engine::default())?, surveys.get(index).unwrap_or(&nothing));
+            Ok(Studied { label: korong::printable(&subject.label), title: start.game().rules().title().to_owned(), view: start.view(Viewer::Spectator)?, survey, playouts: job.playouts })
+        });
+        let studied: Vec<Studied> = studied.collect::<Outcome<_>>()?;
+        if let Some(path) = &self.html {
+            files::write_atomically(path, &page::page(&studied))?;
+        }
+        if !self.json {
+            return Ok(output::line(&korong::printable(&text::text(&studied)))?);
+        }
+        let variants = studied.iter().map(|own| {
+            let with_shares = |sample: &korong::study::Sample| {
+                let mut entry = json!(sample);
+                (entry["win_shares"], entry["draw_share"]) = (json!(own.seat_shares(sample)), json!(findings::draws(sample)));
+                entry
+            };
+            json!({
+                "label": own.label,
+                "title": own.title,
+                "summary": own.sentences(),
+                "random": with_shares(&own.survey.random),
+                "skilled": with_shares(&own.survey.skilled),
+                "thinking": own.survey.thinking,
+                "unused_moves": own.unused_verbs(),
+            })
+        });
+        Ok(output::json(&json!({ "seed": job.seed, "playouts": job.playouts, "variants": variants.collect::<Vec<_>>() }))?)
+    }
+}
