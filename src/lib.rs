@@ -62,6 +62,7 @@ pub mod workbench;
 pub use board::Tiling;
 pub use check::looks::PieceShape;
 pub use diagnostic::{Diagnostic, Error, ErrorKind, Location, Source, printable};
+pub use draw::PlacedText;
 pub use game::{CellView, PieceView, PlayedView, PlayerView, VariableView, View, Viewer};
 pub use game::{Engine, Game, GameOption, Match, Move, Outcome, Playouts, Position, Rules, Turn};
 pub use link::{Bundled, Loader};

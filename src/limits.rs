@@ -8,6 +8,8 @@ pub const LINE_BYTES: usize = 10_000;
 pub const NESTING: usize = 64;
 /// Operators, conditions and brackets above the innermost part of an expression.
 pub const EXPRESSION_DEPTH: usize = 256;
+/// Uses of `if` and `match` in one declaration.
+pub const CONDITIONS: usize = 2000;
 /// Files that one game is made of, through `extends` and `use`.
 pub const FILES: usize = 32;
 /// Definitions and rules that use one another in a chain.
@@ -36,6 +38,8 @@ pub const VERBS: usize = 255;
 pub const NUMBER: i64 = i32::MAX as i64;
 /// Bytes in one position.
 pub const STATE_BYTES: usize = 2 << 20;
+/// Bytes for the values that one move works with.
+pub const FRAME_BYTES: usize = 16 << 20;
 /// Bytes in a game's precomputed tables.
 pub const TABLE_BYTES: usize = 64 << 20;
 /// Operations in a game once its rules are written out in full.

@@ -70,6 +70,15 @@ impl AgentName {
         "medium".parse().expect("it is a level")
     }
 
+    /// The one that gives hints.
+    pub fn adviser() -> AgentName {
+        "mcts:ms=700".parse().expect("it is a budget")
+    }
+
+    pub fn is_outside(&self) -> bool {
+        matches!(self.kind, Kind::Exec(_))
+    }
+
     pub fn is_human(&self) -> bool {
         matches!(self.kind, Kind::Human)
     }

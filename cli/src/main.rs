@@ -7,12 +7,18 @@ mod failure;
 mod files;
 mod input;
 mod jobs;
+mod line_mode;
 mod lsp;
 mod output;
 mod outside;
 mod protocol;
 mod record;
 mod report;
+mod rule_sheet;
+mod seating;
+mod table;
+mod terminal;
+mod web;
 
 use std::process::ExitCode;
 

@@ -17,6 +17,15 @@ pub struct PositionReply {
     ended_by: Option<String>,
 }
 
+impl PositionReply {
+    /// As it is once `resigned` has given the game up.
+    pub fn with_resignation(self, resigned: Option<usize>, position: &Position) -> PositionReply {
+        let Some(loser) = resigned else { return self };
+        let winners = position.playing().into_iter().filter(|&player| player != loser).map(|player| player + 1);
+        PositionReply { player: None, moves: Vec::new(), weights: None, winners: Some(winners.collect()), ended_by: Some("resignation".into()), ..self }
+    }
+}
+
 #[derive(Serialize)]
 pub struct ViewReply {
     viewer: usize,

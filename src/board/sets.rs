@@ -26,7 +26,7 @@ pub enum SetOp {
 impl SetOp {
     pub const ALL: [SetOp; 4] = [SetOp::Union, SetOp::Common, SetOp::Without, SetOp::Differ];
 
-    #[inline]
+    #[inline(always)]
     pub fn apply(self, a: u64, b: u64) -> u64 {
         match self {
             SetOp::Union => a | b,
@@ -50,6 +50,17 @@ fn pairs(set: &[u64]) -> &[[u64; 2]] {
     &set[1..].as_chunks().0[..set[0] as usize]
 }
 
+/// Word `number` of a sparse set. Most sets have one word in each of some columns side by side.
+#[inline(always)]
+fn find(pairs: &[[u64; 2]], number: u64) -> Option<u64> {
+    let (first, last) = (pairs.first()?[0], pairs.last()?[0]);
+    match pairs.get((number.wrapping_sub(first) >> (super::ENDLESS_BITS - 6)) as usize) {
+        Some(&[own, word]) if own == number => Some(word),
+        _ if number < first || number > last => None,
+        _ => pairs.binary_search_by_key(&number, |pair| pair[0]).ok().map(|index| pairs[index][1]),
+    }
+}
+
 impl SetFormat {
     /// The words to set aside for one set.
     pub fn capacity(self) -> usize {
@@ -60,7 +71,7 @@ impl SetFormat {
     }
 
     /// The words that `set` takes up.
-    #[inline]
+    #[inline(always)]
     pub fn used(self, set: &[u64]) -> &[u64] {
         match self {
             SetFormat::Dense { words } => &set[..words],
@@ -68,7 +79,7 @@ impl SetFormat {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn clear(self, set: &mut [u64]) {
         match self {
             SetFormat::Dense { words } => set[..words].fill(0),
@@ -84,7 +95,7 @@ impl SetFormat {
     }
 
     /// Each word with its number.
-    #[inline]
+    #[inline(always)]
     pub fn words(self, set: &[u64]) -> impl DoubleEndedIterator<Item = (u64, u64)> + Clone {
         let count = if let SetFormat::Dense { words } = self { words } else { set[0] as usize };
         (0..count).map(move |index| match self {
@@ -93,32 +104,32 @@ impl SetFormat {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn members(self, set: &[u64]) -> impl Iterator<Item = Cell> + Clone {
         self.words(set).flat_map(|(number, word)| bits(word).map(move |bit| number * 64 + bit))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn count(self, set: &[u64]) -> u64 {
         self.words(set).map(|(_, word)| u64::from(word.count_ones())).sum()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn contains(self, set: &[u64], cell: Cell) -> bool {
         let word = match self {
             SetFormat::Dense { words } => set[..words].get(cell as usize / 64).copied(),
-            SetFormat::Sparse => pairs(set).binary_search_by_key(&(cell / 64), |pair| pair[0]).ok().map(|index| pairs(set)[index][1]),
+            SetFormat::Sparse => find(pairs(set), cell / 64),
         };
         word.is_some_and(|word| word >> (cell % 64) & 1 == 1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn insert(self, set: &mut [u64], cell: Cell) {
         self.change(set, SetOp::Union, cell / 64, 1 << (cell % 64));
     }
 
     /// Combines word `number` of `set` with `word`.
-    #[inline]
+    #[inline(always)]
     pub fn change(self, set: &mut [u64], op: SetOp, number: u64, word: u64) {
         if let SetFormat::Dense { .. } = self {
             set[number as usize] = op.apply(set[number as usize], word);
@@ -142,24 +153,19 @@ impl SetFormat {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn combine(self, op: SetOp, a: &[u64], b: &[u64], out: &mut [u64]) {
         if let SetFormat::Dense { words } = self {
             out[..words].iter_mut().zip(a.iter().zip(b)).for_each(|(out, (a, b))| *out = op.apply(*a, *b));
             return;
         }
-        let (mut a, mut b, mut count) = (pairs(a), pairs(b), 0);
-        while let Some(number) = a.first().into_iter().chain(b.first()).map(|pair| pair[0]).min().filter(|_| count < ENDLESS_STRETCHES) {
-            let take = |rest: &mut &[[u64; 2]]| match rest.split_first() {
-                Some((&[own, word], tail)) if own == number => {
-                    *rest = tail;
-                    word
-                }
-                _ => 0,
-            };
-            let word = op.apply(take(&mut a), take(&mut b));
-            (out[1 + 2 * count], out[2 + 2 * count]) = (number, word);
-            count += usize::from(word != 0);
+        let (a, b, mut count) = (pairs(a), pairs(b), 0);
+        let (mut in_a, mut in_b) = (0, 0);
+        while (in_a < a.len() || in_b < b.len()) && count < ENDLESS_STRETCHES {
+            let ([first, own], [second, other]) = (a.get(in_a).copied().unwrap_or([u64::MAX, 0]), b.get(in_b).copied().unwrap_or([u64::MAX, 0]));
+            let word = op.apply(if first <= second { own } else { 0 }, if second <= first { other } else { 0 });
+            (out[1 + 2 * count], out[2 + 2 * count]) = (first.min(second), word);
+            (in_a, in_b, count) = (in_a + usize::from(first <= second), in_b + usize::from(second <= first), count + usize::from(word != 0));
         }
         out[0] = count as u64;
     }

@@ -79,48 +79,51 @@ impl Board {
     }
 
     /// Adds to `out` the cells one step from `set` in `direction`, or all its neighbours.
+    #[inline(always)]
     pub fn step_all(&self, set: &[u64], direction: Option<Direction>, out: &mut [u64]) {
         let words = self.sets.words(set).filter(|&(_, word)| word != 0);
         if self.sets == SetFormat::Sparse {
-            let directions = direction.map_or(self.shape.directions, |direction| 1 << direction.index());
-            for (number, word) in words {
-                for direction in Direction::among(directions) {
-                    let [dx, dy, _] = direction.vector();
-                    let distance = i64::from(dx << ENDLESS_BITS) + i64::from(dy);
-                    self.add_shifted(out, number, word & self.endless_mask(number, dx, dy), distance);
-                }
-            }
-            return;
+            return self.step_sparse(words, direction.map_or(self.shape.directions, |direction| 1 << direction.index()), out);
         }
         if direction.is_none() && self.sets.count(set) as usize * 4 < self.shifts(None).len() * self.sets.capacity() {
             return self.sets.members(set).flat_map(|cell| self.adjacent(cell)).for_each(|next| self.sets.insert(out, next));
         }
-        for (number, word) in words {
-            for shift in self.shifts(direction) {
-                self.add_shifted(out, number, word & shift.mask[number as usize], shift.distance);
+        let (count, out) = (self.sets.capacity(), &mut out[..self.sets.capacity()]);
+        for Shift { distance, mask } in self.shifts(direction) {
+            let (whole, bits) = (distance.div_euclid(64), distance.rem_euclid(64) as u32);
+            // The mask keeps only cells that stay on the board, so a part that would fall off is zero.
+            for (offset, up, down) in [(whole, bits, 0), (whole + 1, 0, 64 - bits)].into_iter().filter(|&(.., down)| down < 64) {
+                let (skipped, start) = ((-offset).clamp(0, count as i64) as usize, offset.clamp(0, count as i64) as usize);
+                out[start..].iter_mut().zip(set[skipped..count].iter().zip(&mask[skipped..])).for_each(|(out, (word, mask))| *out |= (word & mask) << up >> down);
             }
         }
     }
 
-    /// The cells of word `number` that have a neighbour `dx` and `dy` away.
-    fn endless_mask(&self, number: u64, dx: i32, dy: i32) -> u64 {
+    /// A word is part of one column, so it spreads to three words, and seldom over their ends.
+    fn step_sparse(&self, words: impl Iterator<Item = (u64, u64)>, directions: u64, out: &mut [u64]) {
+        const COLUMN_WORDS: u64 = (1 << ENDLESS_BITS) / 64;
         const EVEN_BITS: u64 = 0x5555_5555_5555_5555;
-        match self.point(number * 64).filter(|_| self.shape.tiling == Tiling::Triangles && dy != 0) {
-            None => u64::MAX,
-            Some(_) if dx != 0 => 0,
-            Some(first) if first.points_up() == (dy < 0) => EVEN_BITS,
-            Some(_) => !EVEN_BITS,
+        let (mut allowed, is_tiled) = ([[0u64; 3]; 3], self.shape.tiling == Tiling::Triangles);
+        for [dx, dy, _] in Direction::among(directions).map(Direction::vector).filter(|[dx, dy, _]| !is_tiled || dx * dy == 0) {
+            allowed[(dx + 1) as usize][(dy + 1) as usize] = u64::MAX;
+        }
+        for (number, word) in words {
+            let pointing_up = if (number / COLUMN_WORDS).is_multiple_of(2) { EVEN_BITS } else { !EVEN_BITS };
+            let (sinks, rises) = if is_tiled { (word & pointing_up, word & !pointing_up) } else { (word, word) };
+            for (column, [down, level, up]) in [number.wrapping_sub(COLUMN_WORDS), number, number + COLUMN_WORDS].into_iter().zip(allowed) {
+                let (down, up) = (sinks & down, rises & up);
+                let (below, above) = (if column.is_multiple_of(COLUMN_WORDS) { 0 } else { down << 63 }, if (column % COLUMN_WORDS) + 1 == COLUMN_WORDS { 0 } else { up >> 63 });
+                self.add_word(out, column.wrapping_sub(1), below);
+                self.add_word(out, column, down >> 1 | word & level | up << 1);
+                self.add_word(out, column.wrapping_add(1), above);
+            }
         }
     }
 
     #[inline]
-    fn add_shifted(&self, out: &mut [u64], number: u64, word: u64, distance: i64) {
-        let moved = u128::from(word) << distance.rem_euclid(64);
-        let first = number.wrapping_add_signed(distance.div_euclid(64));
-        for (number, word) in [(first, moved as u64), (first.wrapping_add(1), (moved >> 64) as u64)] {
-            if word != 0 && number < self.nowhere.div_ceil(64) {
-                self.sets.change(out, SetOp::Union, number, word);
-            }
+    fn add_word(&self, out: &mut [u64], number: u64, word: u64) {
+        if word != 0 && number < self.nowhere.div_ceil(64) {
+            self.sets.change(out, SetOp::Union, number, word);
         }
     }
 }

@@ -40,7 +40,6 @@ codes! {
     Runaway = "runaway",
     IllegalMove = "illegal-move",
     Test = "test",
-    Record = "record",
     Unused = "unused",
     Unreachable = "unreachable",
     Constant = "constant",

@@ -4,19 +4,36 @@ use std::collections::BTreeMap;
 
 use unicode_width::UnicodeWidthStr;
 
+/// A piece of a board in text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PlacedText {
+    /// From 0 at the top.
+    pub row: usize,
+    /// From 0 at the left.
+    pub column: usize,
+    /// What stands there.
+    pub text: String,
+    /// The index of the cell that it stands for, unless it is a coordinate or a line.
+    pub cell: Option<usize>,
+}
+
 /// Rows count upwards.
 #[derive(Default)]
-pub struct Canvas(BTreeMap<i32, BTreeMap<i32, String>>);
+pub struct Canvas(BTreeMap<i32, BTreeMap<i32, (String, Option<usize>)>>);
 
 impl Canvas {
     pub fn put(&mut self, row: i32, column: i32, text: impl Into<String>) {
-        self.0.entry(row).or_default().insert(column, text.into());
+        self.0.entry(row).or_default().insert(column, (text.into(), None));
+    }
+
+    pub fn put_cell(&mut self, row: i32, column: i32, text: String, cell: usize) {
+        self.0.entry(row).or_default().insert(column, (text, Some(cell)));
     }
 
     /// Whether `width` columns from `column` are free, with a gap on both sides.
     pub fn has_room(&self, row: i32, column: i32, width: usize) -> bool {
         let mut before = self.0.get(&row).into_iter().flat_map(|texts| texts.range(..=column + width as i32).next_back());
-        before.all(|(start, text)| start + (text.width() as i32) < column)
+        before.all(|(start, (text, _))| start + (text.width() as i32) < column)
     }
 
     /// Draws a line between two places, each a row and a column, wherever there is room.
@@ -37,29 +54,25 @@ impl Canvas {
         }
     }
 
-    pub fn lines(&self) -> Vec<String> {
+    /// The texts from the top left, which is at `row` and `column`.
+    pub fn into_texts(self, row: usize, column: usize) -> impl Iterator<Item = PlacedText> {
         let left = self.0.values().filter_map(|texts| texts.keys().next()).min().copied().unwrap_or(0);
-        let line = |texts: &BTreeMap<i32, String>| {
-            let mut width = 0;
-            texts.iter().fold(String::new(), |line, (&column, text)| {
-                let gap = ((column - left) as usize).saturating_sub(width);
-                width += gap + text.width();
-                line + &" ".repeat(gap) + text
-            })
-        };
-        let (bottom, top) = (self.0.keys().next().copied().unwrap_or(0), self.0.keys().next_back().copied().unwrap_or(-1));
-        (bottom..=top).rev().map(|row| self.0.get(&row).map(line).unwrap_or_default()).collect()
+        let top = self.0.keys().next_back().copied().unwrap_or(0);
+        self.0.into_iter().rev().flat_map(move |(height, texts)| {
+            texts.into_iter().map(move |(start, (text, cell))| PlacedText { row: row + (top - height) as usize, column: column + (start - left) as usize, text, cell })
+        })
     }
 }
 
-/// Blocks of lines side by side, in as many rows as it takes to keep within `width`.
-pub fn side_by_side(blocks: &[Vec<String>], width: usize) -> Vec<String> {
-    const GAP: usize = 4;
-    let block_width = blocks.iter().flatten().map(|line| line.width()).max().unwrap_or(0) + GAP;
-    let rows = blocks.chunks(((width + GAP) / block_width).max(1)).map(|row| {
-        let height = row.iter().map(Vec::len).max().unwrap_or(0);
-        let padded = |line: &str| format!("{line}{}", " ".repeat(block_width - line.width()));
-        (0..height).map(|index| row.iter().map(|block| padded(block.get(index).map_or("", String::as_str))).collect::<String>().trim_end().to_owned()).collect::<Vec<_>>()
-    });
-    rows.collect::<Vec<_>>().join(&String::new())
+/// Texts as lines. One that would overlap the one before is pushed to the right.
+pub fn lines(mut texts: Vec<PlacedText>) -> Vec<String> {
+    texts.sort_by_key(|placed| (placed.row, placed.column));
+    let mut lines = vec![(String::new(), 0); texts.last().map_or(0, |last| last.row + 1)];
+    for PlacedText { row, column, text, .. } in texts {
+        let (line, width) = &mut lines[row];
+        let gap = column.saturating_sub(*width);
+        *line += &(" ".repeat(gap) + &text);
+        *width += gap + text.width();
+    }
+    lines.into_iter().map(|(line, _)| line).collect()
 }

@@ -4,3 +4,5 @@ mod canvas;
 mod summary;
 mod svg;
 mod text;
+
+pub use canvas::PlacedText;

@@ -40,24 +40,32 @@ impl View {
         own.filter_map(|variable| Some((variable.cell?, variable.value.as_str())))
     }
 
-    /// Lines that tell what the board does not: the pieces' glyphs, stacks, variables, scores and who is out.
-    pub fn summary(&self) -> Vec<String> {
+    /// What the board does not tell, as headings with their items: the variables, the pieces' glyphs and the stacks.
+    pub fn notes(&self) -> Vec<(String, Vec<String>)> {
         let pieces = self.cells.iter().flat_map(|cell| &cell.pieces);
         let key: BTreeSet<_> = pieces.map(|piece| (piece.owner, &piece.kind, format!("{} {}", piece.glyph, piece.description()))).collect();
         let key = key.into_iter().map(|(.., entry)| entry);
         let stacks = self.cells.iter().filter(|cell| cell.pieces.len() > 1).map(|cell| {
             format!("{} [{}]", cell.name, cell.pieces.iter().map(|piece| piece.glyph.as_str()).collect::<Vec<_>>().join(" "))
         });
-        let mut lines = [listing("pieces", key), listing("stacks, bottom first", stacks)].concat();
+        let mut notes = Vec::new();
         let on_board: BTreeSet<usize> = self.cell_numbers().map(|(cell, _)| cell).collect();
         let scores: Vec<String> = self.players.iter().filter_map(|player| Some(player.score?.to_string())).collect();
         for elements in self.variables.chunk_by(|a, b| a.name == b.name) {
             let is_score = elements[0].keys.len() == 1 && elements.iter().map(|element| &element.value).eq(&scores);
             let is_on_board = elements.iter().all(|element| self.is_cell_number(element) && element.cell.is_some_and(|cell| on_board.contains(&cell)));
             if !is_score && !is_on_board {
-                lines.extend(listing(&elements[0].name.replace('_', " "), grouped(elements)));
+                notes.push((elements[0].name.replace('_', " "), grouped(elements).collect()));
             }
         }
+        notes.extend([("pieces".into(), key.collect()), ("stacks, bottom first".into(), stacks.collect::<Vec<_>>())]);
+        notes.retain(|(_, items)| !items.is_empty());
+        notes
+    }
+
+    /// The notes, the scores and who is out, as lines of text.
+    pub fn summary(&self) -> Vec<String> {
+        let mut lines: Vec<String> = self.notes().into_iter().flat_map(|(heading, items)| listing(&heading, items)).collect();
         lines.extend(listing("scores", self.players.iter().filter_map(|player| Some(format!("{} = {}", player.name, player.score?)))));
         lines.extend(listing("out", self.players.iter().filter(|player| player.is_out).map(|player| player.name.clone())));
         lines

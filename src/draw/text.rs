@@ -4,11 +4,18 @@ use std::collections::BTreeMap;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::canvas::{Canvas, side_by_side};
+use super::canvas::{Canvas, PlacedText, lines};
 use crate::board::file_name;
 use crate::{CellView, Tiling, View};
 
 pub const WIDTH: usize = 80;
+const LEVEL_GAP: usize = 4;
+
+struct Labelled<'a> {
+    index: usize,
+    cell: &'a CellView,
+    label: String,
+}
 
 impl std::fmt::Display for View {
     /// The board with its coordinates, what stands beside it, and whose turn it is.
@@ -47,33 +54,41 @@ impl View {
 
     /// The lines of the board with its coordinates, with one of `labels` on each cell.
     pub fn board_text(&self, labels: Vec<String>) -> Vec<String> {
-        let labelled: Vec<(&CellView, String)> = self.cells.iter().zip(labels).collect();
-        if self.tiling == Tiling::Graph {
-            return graph(&labelled, &self.lines, self.extent(0).max(self.extent(1)).max(1.0));
-        }
-        let mut levels: BTreeMap<i32, Vec<&(&CellView, String)>> = BTreeMap::new();
-        labelled.iter().for_each(|entry| levels.entry(entry.0.coordinates[2]).or_default().push(entry));
-        let width = labelled.iter().map(|(_, label)| label.width()).max().unwrap_or(0).max(1);
-        if levels.len() == 1 {
-            return levels.values().flat_map(|cells| self.level(cells, width)).collect();
-        }
-        let shown = levels.iter().filter(|(level, _)| **level <= self.shown_levels());
-        let blocks: Vec<Vec<String>> = shown.map(|(level, cells)| [vec![format!("level {level}")], self.level(cells, width)].concat()).collect();
-        side_by_side(&blocks, WIDTH)
+        lines(self.board_layout(labels, WIDTH))
     }
 
-    fn level(&self, cells: &[&(&CellView, String)], width: usize) -> Vec<String> {
+    /// The same, piece by piece. Levels lie side by side as far as they fit in `room`.
+    pub fn board_layout(&self, labels: Vec<String>, room: usize) -> Vec<PlacedText> {
+        let labelled: Vec<Labelled> = self.cells.iter().zip(labels).enumerate().map(|(index, (cell, label))| Labelled { index, cell, label }).collect();
+        if self.tiling == Tiling::Graph {
+            return graph(&labelled, &self.lines, self.extent(0).max(self.extent(1)).max(1.0)).into_texts(0, 0).collect();
+        }
+        let (mut levels, shown) = (BTreeMap::<i32, Vec<&Labelled>>::new(), self.shown_levels());
+        labelled.iter().filter(|own| own.cell.coordinates[2] <= shown).for_each(|own| levels.entry(own.cell.coordinates[2]).or_default().push(own));
+        let (width, has_levels) = (labelled.iter().map(|own| own.label.width()).max().unwrap_or(0).max(1), levels.len() > 1);
+        let (mut texts, mut row, mut column): (Vec<PlacedText>, _, _) = (Vec::new(), 0, 0);
+        for (level, cells) in &levels {
+            let title = has_levels.then(|| PlacedText { row, column, text: format!("level {level}"), cell: None });
+            let block: Vec<PlacedText> = title.into_iter().chain(self.level(cells, width).into_texts(row + usize::from(has_levels), column)).collect();
+            let end = block.iter().map(|placed| placed.column + placed.text.width()).max().unwrap_or(0);
+            texts.extend(block);
+            (row, column) = if 2 * end - column + LEVEL_GAP <= room { (row, end + LEVEL_GAP) } else { (texts.iter().map(|placed| placed.row + 2).max().unwrap_or(0), 0) };
+        }
+        texts
+    }
+
+    fn level(&self, cells: &[&Labelled], width: usize) -> Canvas {
         let file = |x: i32| if self.is_endless { x.to_string() } else { file_name(x) };
         let is_slanted = self.tiling == Tiling::Hexagons;
-        let widest_file = cells.iter().map(|(cell, _)| file(cell.coordinates[0]).len()).max().unwrap_or(1);
+        let widest_file = cells.iter().map(|own| file(own.cell.coordinates[0]).len()).max().unwrap_or(1);
         let pitch = (width + usize::from(self.tiling == Tiling::Triangles)).max(widest_file) + 1;
         let pitch = if is_slanted { pitch.max(3).next_multiple_of(2) } else { pitch } as i32;
         let column = |x: i32, y: i32| x * pitch - if is_slanted { y * pitch / 2 } else { 0 };
         let (mut canvas, mut first_x, mut first_y) = (Canvas::default(), BTreeMap::new(), BTreeMap::new());
-        for (cell, label) in cells {
+        for Labelled { index, cell, label } in cells {
             let [x, y, _] = cell.coordinates;
             let tip = (self.tiling == Tiling::Triangles).then_some(if (x + y) % 2 == 0 { "△" } else { "▽" });
-            canvas.put(y, column(x, y), if label.is_empty() { tip.unwrap_or(".").into() } else { format!("{}{label}", tip.unwrap_or("")) });
+            canvas.put_cell(y, column(x, y), if label.is_empty() { tip.unwrap_or(".").into() } else { format!("{}{label}", tip.unwrap_or("")) }, *index);
             first_x.entry(y).or_insert(x);
             first_y.entry(x).or_insert(y);
         }
@@ -88,29 +103,34 @@ impl View {
             let mut places = (0..).map(|further| nearest - rank.len() as i32 - further);
             canvas.put(y, places.find(|&place| canvas.has_room(y, place, rank.len() + 1)).unwrap_or(nearest), rank);
         }
-        canvas.lines()
+        canvas
     }
 }
 
-/// Each point as its name and its piece, on the smallest scale at which none touch.
-fn graph(cells: &[(&CellView, String)], lines: &[Vec<usize>], size: f64) -> Vec<String> {
+/// Each point as its name and its piece, on the smallest scale at which none touch. If there is
+/// none, they stand in rows.
+fn graph(cells: &[Labelled], lines: &[Vec<usize>], size: f64) -> Canvas {
     const WIDEST: usize = 160;
-    let texts: Vec<String> = cells.iter().map(|(cell, label)| if label.is_empty() { cell.name.clone() } else { format!("{}[{label}]", cell.name) }).collect();
+    let text = |own: &Labelled| if own.label.is_empty() { own.cell.name.clone() } else { format!("{}[{}]", own.cell.name, own.label) };
     // Room for a piece everywhere keeps the picture still from move to move.
-    let room = cells.iter().map(|(cell, _)| cell.name.width()).max().unwrap_or(0) + cells.iter().map(|(_, label)| label.width()).max().unwrap_or(0).max(1) + 2;
-    let attempt = |columns: usize| {
-        let (mut canvas, mut reserved, scale) = (Canvas::default(), Canvas::default(), columns as f64 / size);
-        let place = |cell: &CellView| ((cell.position[1] * scale * 0.4).round() as i32, (cell.position[0] * scale).round() as i32);
-        for ((cell, _), text) in cells.iter().zip(&texts) {
-            let (row, column) = place(cell);
+    let room = cells.iter().map(|own| own.cell.name.width()).max().unwrap_or(0) + cells.iter().map(|own| own.label.width()).max().unwrap_or(0).max(1) + 2;
+    let attempt = |place: &dyn Fn(&Labelled) -> (i32, i32), lines: &[Vec<usize>]| {
+        let (mut canvas, mut reserved) = (Canvas::default(), Canvas::default());
+        for own in cells {
+            let (row, column) = place(own);
             reserved.has_room(row, column, room).then_some(())?;
             reserved.put(row, column, " ".repeat(room));
-            canvas.put(row, column, text.clone());
+            canvas.put_cell(row, column, text(own), own.index);
         }
         for &[from, to] in lines.iter().flat_map(|line| line.array_windows()) {
-            canvas.join(place(cells[from].0), place(cells[to].0));
+            canvas.join(place(&cells[from]), place(&cells[to]));
         }
-        Some(canvas.lines())
+        Some(canvas)
     };
-    (7..=WIDEST / 6).find_map(|step| attempt(6 * step)).unwrap_or_else(|| textwrap::wrap(&texts.join(" "), WIDTH).into_iter().map(String::from).collect())
+    let scaled = |columns: usize| {
+        let scale = columns as f64 / size;
+        attempt(&|own| ((own.cell.position[1] * scale * 0.4).round() as i32, (own.cell.position[0] * scale).round() as i32), lines)
+    };
+    let in_rows = || attempt(&|own| (-((own.index / 8) as i32), (own.index % 8 * (room + 1)) as i32), &[]);
+    (42..=WIDEST).step_by(6).find_map(scaled).or_else(in_rows).unwrap_or_default()
 }

@@ -36,10 +36,26 @@ pub(crate) struct Machine {
     code: Vec<tiered::Code>,
 }
 
+/// Scratch memory is large and mostly untouched. Fresh from the system that costs nothing, but
+/// an allocator clears what it hands out a second time, so workspaces are kept and used again.
+static SPARE: Mutex<Vec<Workspace>> = Mutex::new(Vec::new());
+
+/// A workspace that goes back among the spare ones.
+#[derive(Default)]
+pub(crate) struct Lease(pub Workspace);
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        if let Ok(mut spare) = SPARE.lock() {
+            spare.extend(Some(std::mem::take(&mut self.0)).filter(|work| !work.scratch.is_empty()));
+        }
+    }
+}
+
 /// What a thread keeps from one call to the next, for whatever game.
 #[derive(Default)]
 pub(crate) struct Bench {
-    pub work: Workspace,
+    pub work: Lease,
     pub state: Vec<u64>,
     pub history: History,
 }
@@ -54,9 +70,9 @@ impl Machine {
         }
     }
 
-    pub fn workspace(&self) -> Workspace {
-        // Zeroed memory costs nothing until it is touched.
-        Workspace { scratch: vec![0; self.program.scratch_words], ..Workspace::default() }
+    pub fn workspace(&self) -> Lease {
+        let spare = SPARE.lock().ok().and_then(|mut spare| spare.pop()).filter(|work| work.scratch.len() >= self.program.scratch_words);
+        Lease(spare.unwrap_or_else(|| Workspace { scratch: vec![0; self.program.scratch_words.next_multiple_of(1 << 16)], ..Workspace::default() }))
     }
 
     /// Lends this thread's bench, with room for this program and an empty history.
@@ -64,7 +80,7 @@ impl Machine {
     pub fn with_bench<T>(&self, job: impl FnOnce(&mut Bench) -> T) -> T {
         thread_local!(static BENCH: RefCell<Bench> = RefCell::default());
         BENCH.with_borrow_mut(|bench| {
-            if bench.work.scratch.len() < self.program.scratch_words {
+            if bench.work.0.scratch.len() < self.program.scratch_words {
                 bench.work = self.workspace();
             }
             if bench.state.len() < self.program.state_words() {
@@ -95,19 +111,27 @@ impl Machine {
     }
 
     /// The history that the function sees is `past` and then `history`.
-    #[inline]
-    pub fn call(&self, function: FunctionId, [first, second]: [u64; 2], state: &mut [u64], (past, history): (&History, &mut History), work: &mut Workspace) -> Result<u64, Fault> {
-        let (mut context, arguments) = (Context::new(&self.program.fixed, state, past, history, work), [FIRST_FRAME as u64, first, second]);
+    #[inline(always)]
+    pub fn call(&self, function: FunctionId, arguments: [u64; 2], state: &mut [u64], (past, history): (&History, &mut History), work: &mut Lease) -> Result<u64, Fault> {
+        self.run(function, arguments, &mut Context::new(&self.program.fixed, state, past, history, &mut work.0))
+    }
+
+    /// `context` can be used again unless this fails.
+    #[inline(always)]
+    pub fn run(&self, function: FunctionId, [first, second]: [u64; 2], context: &mut Context) -> Result<u64, Fault> {
+        context.fuel = crate::limits::STEPS_PER_MOVE;
         #[cfg(feature = "cranelift")]
-        if let Some(compiled) = self.code.get(function as usize).and_then(|code| code.when_hot(&self.program, function)) {
-            return compiled.run(&mut context, arguments);
+        if let Some(compiled) = self.code.get(function as usize).and_then(tiered::Code::ready) {
+            return compiled.run(context, [FIRST_FRAME as u64, first, second]);
         }
-        self.interpret(function, &mut context, arguments)
+        self.interpret(function, context, first, second)
     }
 
     #[inline(never)]
-    fn interpret(&self, function: FunctionId, context: &mut Context, arguments: [u64; 3]) -> Result<u64, Fault> {
-        let functions = &self.program.functions;
+    fn interpret(&self, function: FunctionId, context: &mut Context, first: u64, second: u64) -> Result<u64, Fault> {
+        #[cfg(feature = "cranelift")]
+        self.code.get(function as usize).inspect(|code| code.note_call(&self.program, function));
+        let (functions, arguments) = (&self.program.functions, [FIRST_FRAME as u64, first, second]);
         match self.counts.as_ref().and_then(|counts| counts.lock().ok()) {
             Some(mut counts) => interpreter::run(functions, function, context, arguments, &mut |id, block| *counts.entry((id, block)).or_default() += 1),
             None => interpreter::run(functions, function, context, arguments, &mut |_, _| {}),
@@ -140,12 +164,15 @@ mod tiered {
             self.compiled.get_or_init(|| Compiled::new(program, function));
         }
 
-        #[inline]
-        pub fn when_hot(&self, program: &Program, function: FunctionId) -> Option<&Compiled> {
+        #[inline(always)]
+        pub fn ready(&self) -> Option<&Compiled> {
+            self.compiled.get()?.as_ref()
+        }
+
+        pub fn note_call(&self, program: &Program, function: FunctionId) {
             if self.compiled.get().is_none() && self.calls.fetch_add(1, Ordering::Relaxed) >= COLD_CALLS {
                 self.compile(program, function);
             }
-            self.compiled.get()?.as_ref()
         }
     }
 }

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use super::machine::Machine;
+use super::machine::{Lease, Machine};
 use super::{Move, Position};
 use crate::diagnostic::Error;
 use crate::ir::history::History;
-use crate::ir::memory::Workspace;
 use crate::lower::layout::{FINISHED, MOVES_MADE, NODE, WINNERS};
 use crate::lower::program::{self, Purpose};
 
@@ -40,7 +39,7 @@ pub struct Playouts {
     prepared: Vec<u64>,
     state: Vec<u64>,
     history: History,
-    work: Workspace,
+    work: Lease,
 }
 
 impl Playouts {
@@ -81,7 +80,7 @@ impl Playouts {
     pub fn run(&mut self, seed: u64, most_moves: u32) -> Result<Outcome, Error> {
         self.machine.program.everything.copy(&self.prepared, &mut self.state);
         self.history.truncate(0);
-        self.work.trail.clear();
+        self.work.0.trail.clear();
         match self.machine.call(self.functions.run, [seed, u64::from(most_moves)], &mut self.state, (&self.from.history, &mut self.history), &mut self.work) {
             Ok(_) => Ok(Outcome { moves: self.state[MOVES_MADE].wrapping_sub(self.prepared[MOVES_MADE]), is_finished: self.state[NODE] == FINISHED, winners: self.state[WINNERS] as u32 }),
             Err(fault) => Err(self.explain(fault, seed, most_moves)),
@@ -101,7 +100,7 @@ impl Playouts {
     /// The mover and the move at each step of the last game, if these playouts are recorded.
     #[inline]
     pub fn trail(&self) -> impl ExactSizeIterator<Item = (usize, Move)> + DoubleEndedIterator {
-        self.work.trail.iter().map(|&[player, chosen]| (player as usize, Move(chosen)))
+        self.work.0.trail.iter().map(|&[player, chosen]| (player as usize, Move(chosen)))
     }
 
     /// Each player's points at the end of the last game, in a game that has them.

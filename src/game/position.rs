@@ -81,7 +81,7 @@ impl Position {
         machine.with_bench(|bench| {
             self.game.machine().program.everything.copy(&self.state, &mut bench.state);
             let result = machine.call(function, [argument, 0], &mut bench.state, (&self.history, &mut bench.history), &mut bench.work);
-            Ok(read(result.map_err(|fault| self.game.failure(machine, fault))?, &bench.work.scratch))
+            Ok(read(result.map_err(|fault| self.game.failure(machine, fault))?, &bench.work.0.scratch))
         })
     }
 

@@ -27,6 +27,9 @@ pub struct Kernel {
     /// Whether its work grows with the number of cells, rather than of words.
     pub visits_cells: bool,
     pub run: KernelFunction,
+    /// The same, built for processors that have AVX2, BMI1, BMI2, LZCNT and POPCNT.
+    #[cfg(all(target_arch = "x86_64", feature = "cranelift"))]
+    pub run_with_extensions: unsafe extern "C" fn(&mut Context, u64, u64, u64, u64, u64) -> u64,
 }
 
 impl Kernel {
@@ -48,12 +51,21 @@ macro_rules! kernel {
                 }
                 run
             },
+            #[cfg(all(target_arch = "x86_64", feature = "cranelift"))]
+            run_with_extensions: {
+                #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+                extern "C" fn run($context: &mut Context, a: u64, b: u64, c: u64, d: u64, e: u64) -> u64 {
+                    let $arguments = [a, b, c, d, e];
+                    $body
+                }
+                run
+            },
         };
     };
 }
 
 /// Lets `fill` add to an empty set at `out`, given the sets at `inputs`.
-#[inline]
+#[inline(always)]
 fn build<const N: usize>(context: &mut Context, inputs: [u64; N], out: u64, fill: impl FnOnce(&Board, [&[u64]; N], &mut [u64])) -> u64 {
     let (below, set) = context.work.scratch.split_at_mut(out as usize);
     let board = &context.fixed.board;

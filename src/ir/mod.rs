@@ -11,6 +11,7 @@ pub mod memory;
 mod nth_bit;
 mod simplify;
 pub mod tidy;
+pub mod unread;
 pub mod word;
 
 pub use self::control::{Label, LoopKind};
@@ -149,6 +150,17 @@ pub struct Function {
     pub blocks: Vec<Block>,
     pub registers: u32,
     pub frame_words: u32,
+}
+
+impl Block {
+    /// Keeps the instructions whose entry in `is_kept` is true.
+    fn retain(&mut self, is_kept: &[bool]) {
+        for (start, _) in &mut self.origins {
+            *start = is_kept[..*start as usize].iter().filter(|&&kept| kept).count() as u32;
+        }
+        let mut is_kept = is_kept.iter();
+        self.insts.retain(|_| is_kept.next().is_none_or(|&kept| kept));
+    }
 }
 
 impl Inst {

@@ -22,9 +22,8 @@ impl Builder {
 
     /// Bit `position` of `word`, as a condition.
     pub fn bit(&mut self, word: impl Into<Operand>, position: impl Into<Operand>) -> Operand {
-        let mask = self.shl(1, position);
-        let masked = self.and(word, mask);
-        self.ne(masked, 0)
+        let shifted = self.shr(word, position);
+        self.and(shifted, 1)
     }
 
     pub fn max(&mut self, a: Operand, b: impl Into<Operand> + Copy) -> Operand {
@@ -64,7 +63,7 @@ impl Builder {
         let Register(register) = result else { return };
         self.definitions.insert(register, (op, left, right));
         let is_logic = matches!(op, Binary::And | Binary::Or | Binary::Xor | Binary::AndNot);
-        if op.compares() || is_logic && self.is_condition(left) && self.is_condition(right) {
+        if op.compares() || (op, right) == (Binary::And, Operand::ONE) || is_logic && self.is_condition(left) && self.is_condition(right) {
             self.conditions.insert(register);
         }
     }
@@ -112,6 +111,14 @@ impl Builder {
             },
             (And | Xor, _, Constant(outer)) => match self.definition(left)? {
                 (inner_op, value, Constant(inner)) if inner_op == op => self.binary(op, value, op.apply(inner, outer)),
+                _ => return None,
+            },
+            // Two single bits are joined first and cut out once.
+            (And, ..) => match (self.definition(left)?, self.definition(right)?) {
+                ((And, first, Operand::ONE), (And, second, Operand::ONE)) => {
+                    let both = self.and(first, second);
+                    self.and(both, 1)
+                }
                 _ => return None,
             },
             _ => return None,

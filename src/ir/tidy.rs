@@ -36,11 +36,9 @@ fn remove_dead_code(function: &mut Function) {
                     }
                 }
             }
-            for (start, _) in &mut block.origins {
-                *start = is_kept[..*start as usize].iter().filter(|&&kept| kept).count() as u32;
+            if is_kept.contains(&false) {
+                block.retain(&is_kept);
             }
-            let mut is_kept = is_kept.into_iter();
-            block.insts.retain(|_| is_kept.next().unwrap_or(true));
         }
     }
 }

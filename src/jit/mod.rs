@@ -4,6 +4,7 @@
 //! - Lowering keeps every index within its array: values stay within their types, and a move is
 //!   judged before it is played. The interpreter runs the same IR with bounds checks.
 //! - The state and the scratch memory are as long as the program asks. [`Compiled::run`] checks.
+//! - A kernel that is built for more instructions is called only where those are detected.
 //! - The code holds the address of the program's tables, and is only run on that program.
 #![allow(unsafe_code)]
 
@@ -15,6 +16,7 @@ use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::Module;
 use rustc_hash::FxHashMap;
 
+use crate::ir::kernels::Kernel;
 use crate::ir::memory::{Context, Fault};
 use crate::ir::{FunctionId, Inst};
 use crate::lower::program::Program;
@@ -49,6 +51,18 @@ fn host() -> Option<OwnedTargetIsa> {
     HOST.get_or_init(detect).clone()
 }
 
+/// The fastest build of `kernel` that this processor can run.
+fn address_of(kernel: &Kernel) -> usize {
+    #[cfg(target_arch = "x86_64")]
+    {
+        use std::arch::is_x86_feature_detected as has;
+        if !cfg!(feature = "portable") && has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt") {
+            return kernel.run_with_extensions as usize;
+        }
+    }
+    kernel.run as usize
+}
+
 impl Compiled {
     /// Nothing, on a processor or a system where code cannot be generated.
     pub fn new(program: &Program, root: FunctionId) -> Option<Compiled> {
@@ -68,7 +82,7 @@ impl Compiled {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn run(&self, context: &mut Context, [frame, first, second]: [u64; 3]) -> Result<u64, Fault> {
         let fits = context.state.len() >= self.state_words && context.work.scratch.len() >= self.scratch_words;
         assert!(fits && context.fixed.tables.as_ptr().addr() == self.tables, "compiled code is run on its own program's memory");

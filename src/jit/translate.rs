@@ -227,7 +227,7 @@ impl Translator<'_> {
                 };
                 return;
             }
-            Inst::Kernel { kernel, .. } => self.call_native(kernel.run as usize, &[&self.bases[..1], &operands].concat()),
+            Inst::Kernel { kernel, .. } => self.call_native(super::address_of(kernel), &[&self.bases[..1], &operands].concat()),
             Inst::Call { function, arguments, fault, .. } => self.call(function, arguments, fault),
             Inst::Check { fault, detail, .. } => return self.guard(operands[0], Some((fault, detail))),
             Inst::Charge { steps, fault } => {

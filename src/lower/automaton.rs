@@ -36,9 +36,8 @@ pub enum Mode {
 #[derive(Clone, Copy)]
 pub struct Playout {
     pub random: Variable,
-    pub moves_made: Variable,
-    /// The count of moves at which to stop.
-    pub last: Operand,
+    /// How many more moves can be made. The state holds the count at which there are none.
+    pub moves_left: Variable,
     pub is_recorded: bool,
 }
 
@@ -215,10 +214,10 @@ impl<'a> Lowerer<'a> {
 
     /// Counts a move that a playout has drawn, unless it is one too many. `chosen` gives its word.
     pub(super) fn begin_move(&mut self, playout: Playout, chosen: impl FnOnce(&mut Self) -> Fallible<Operand>) -> Fallible<()> {
-        let made = self.b.get(playout.moves_made);
-        let (is_at_limit, more) = (self.b.eq(made, playout.last), self.b.add(made, 1));
+        let left = self.b.get(playout.moves_left);
+        let (is_at_limit, fewer) = (self.b.eq(left, 0), self.b.sub(left, 1));
         self.b.leave_if(is_at_limit, self.script.at_limit.expect("a playout has a limit"));
-        self.b.set(playout.moves_made, more);
+        self.b.set(playout.moves_left, fewer);
         self.b.push(Inst::Refuel);
         if playout.is_recorded {
             let (player, chosen) = (self.mover(), chosen(self)?);
@@ -255,8 +254,9 @@ impl<'a> Lowerer<'a> {
         self.fail(problem.hint("end it with `win`, `lose` or `draw`, or go round with `turns`"))?;
         let (cut, exit) = (self.b.label(), self.b.label());
         if self.b.enter(at_limit) {
-            if let Mode::Playout(playout) = mode {
-                let is_real = self.limit.map_or(Operand::ZERO, |limit| self.b.eq(playout.last, limit));
+            if let Mode::Playout(_) = mode {
+                let last = self.b.load(Address::state(MOVES_MADE));
+                let is_real = self.limit.map_or(Operand::ZERO, |limit| self.b.eq(last, limit));
                 self.b.guard(is_real, cut);
             }
             if let Some((moves, then)) = &self.game.limit {
@@ -271,7 +271,8 @@ impl<'a> Lowerer<'a> {
         }
         self.b.enter(exit);
         if let Mode::Playout(playout) = mode {
-            let made = self.b.get(playout.moves_made);
+            let (last, left) = (self.b.load(Address::state(MOVES_MADE)), self.b.get(playout.moves_left));
+            let made = self.b.sub(last, left);
             self.b.store(Address::state(MOVES_MADE), made);
         }
         self.b.give_back(0);
@@ -303,13 +304,15 @@ impl<'a> Lowerer<'a> {
     pub(super) fn playout_function(&mut self, is_recorded: bool, caches: super::hooks::Caches) -> Fallible<(FunctionId, super::hooks::Caches)> {
         let mut used = None;
         let function = self.function_with(Builder::new(Some(FIRST_FRAME)), |this, _| {
-            let (random, moves_made, made) = (this.b.variable(), this.b.variable(), this.b.load(Address::state(MOVES_MADE)));
+            let (random, moves_left, made) = (this.b.variable(), this.b.variable(), this.b.load(Address::state(MOVES_MADE)));
             this.b.set(random, ARGUMENTS[0]);
-            this.b.set(moves_made, made);
             let allowed = this.b.add(made, ARGUMENTS[1]);
             let last = this.limit.map_or(allowed, |limit| this.b.min(allowed, limit));
+            let left = this.b.sub(last, made);
+            this.b.set(moves_left, left);
+            this.b.store(Address::state(MOVES_MADE), last);
             this.hooks.caches = Some(caches);
-            this.script(Mode::Playout(Playout { random, moves_made, last, is_recorded }))?;
+            this.script(Mode::Playout(Playout { random, moves_left, is_recorded }))?;
             used = this.hooks.caches.take();
             Ok(this.b.dispatch(this.arrivals(), |b| b.load(Address::state(NODE))))
         })?;

@@ -13,7 +13,7 @@ use crate::ir::{Address, Operand, Space, Width, kernels};
 use crate::limits;
 
 /// Sets of up to this many words are worked on in registers, and larger ones by kernels.
-const REGISTER_WORDS: usize = 8;
+const REGISTER_WORDS: usize = 12;
 /// The most cells that are followed one by one.
 pub const FEW: usize = 8;
 /// The most operations that wait in a set, which bounds the cost of asking it about one cell.
@@ -159,9 +159,10 @@ impl Lowerer<'_> {
     fn filter(&mut self, members: &[Member], cells: &Cells, keeps: bool, span: Span) -> Fallible<Cells> {
         let mut kept = Vec::new();
         for &Member { cell, is_present } in members {
-            let is_in = self.contains(cells, cell, span)?;
+            let cached = self.cached_membership(cells, cell);
+            let is_in = cached.map_or_else(|| self.contains(cells, cell, span), Ok)?;
             // No stored set has the bit of `nowhere`, so finding a cell in one proves that it exists.
-            let has_spare_bit = !self.board.nowhere.is_multiple_of(64) && matches!(cells.form, Form::Stored(_));
+            let has_spare_bit = cached.is_some() || !self.board.nowhere.is_multiple_of(64) && matches!(cells.form, Form::Stored(_));
             let only_exists = self.b.definition(is_present) == Some((Binary::Unequal, cell, self.board.nowhere.into()));
             let is_present = match keeps {
                 true if has_spare_bit && only_exists => is_in,
@@ -369,6 +370,10 @@ impl Lowerer<'_> {
             (Some(members), _) => members.iter().map(|member| member.is_present).collect(),
             (None, Some(_)) => self.words(cells, span)?,
             (None, None) if cells.is_complement && self.board.is_endless() => vec![Operand::ONE],
+            (None, None) if self.board.is_endless() => {
+                let set = self.stored(cells, span)?;
+                vec![self.b.load(set)]
+            }
             (None, None) => vec![self.count_cells(cells, span)?],
         };
         let sign = self.b.fold(Binary::Or, signs);

@@ -13,13 +13,25 @@ use crate::limits;
 
 impl<'a> Lowerer<'a> {
     /// Runs `body` for each combination that the clauses let through, with their names bound.
-    pub(super) fn for_clauses(&mut self, clauses: &'a [Clause], kind: LoopKind, body: Body<'_, 'a, ()>) -> Fallible<()> {
+    fn for_clauses(&mut self, clauses: &'a [Clause], body: Body<'_, 'a, ()>) -> Fallible<()> {
         let Some((clause, inner)) = clauses.split_first() else { return body(self, ()) };
-        let mut values = self.expr(&clause.values)?;
-        if kind != LoopKind::Reads {
-            values = self.frozen(values, clause.values.span)?;
+        let values = self.expr(&clause.values)?;
+        self.for_clause(clause, &values, LoopKind::Reads, &mut |this, ()| this.for_clauses(inner, body))
+    }
+
+    /// Like [`Lowerer::for_clauses`], where neither order nor repeats matter.
+    fn for_unordered(&mut self, clauses: &'a [Clause], body: Body<'_, 'a, ()>) -> Fallible<()> {
+        let (clause, inner) = clauses.split_first().expect("there is a clause");
+        let mut rest = |this: &mut Self, ()| this.for_clauses(inner, body);
+        match self.expr(&clause.values)? {
+            Value::Cells(cells) if self.is_hooked() && self.hooks.unrolled == 1 && cells.members().is_some() => self.unrolled(&Value::Cells(cells.clone()), |this| {
+                this.for_any_order(&cells, LoopKind::Reads, clause.values.span, &mut |this, cell| {
+                    this.bind(clause.local, cell);
+                    this.filtered(clause.filter.as_ref(), &mut rest)
+                })
+            }),
+            values => self.for_clause(clause, &values, LoopKind::Reads, &mut rest),
         }
-        self.for_clause(clause, &values, kind, &mut |this, ()| this.for_clauses(inner, kind, body))
     }
 
     pub(super) fn for_clause(&mut self, clause: &'a Clause, values: &Value, kind: LoopKind, body: Body<'_, 'a, ()>) -> Fallible<()> {
@@ -57,7 +69,7 @@ impl<'a> Lowerer<'a> {
     /// `wanted`, if `body` ever is that, and else its opposite.
     fn search_for(&mut self, wanted: bool, clauses: &'a [Clause], body: &'a Expr) -> Fallible<Value> {
         let (found, done, mut result) = (self.b.label(), self.b.label(), self.holder(&Type::Bool, false));
-        self.for_clauses(clauses, LoopKind::Reads, &mut |this, ()| {
+        self.for_unordered(clauses, &mut |this, ()| {
             let holds = this.word(body)?;
             let is_other = if wanted { this.b.not(holds) } else { holds };
             this.b.guard(is_other, found);
@@ -84,7 +96,7 @@ impl<'a> Lowerer<'a> {
         let (mut best, mut any) = (self.holder(&body.ty, false), self.holding(&Type::Bool, Value::Word(Operand::ZERO), span)?);
         self.hold(&mut best, start, span)?;
         let done = self.b.label();
-        self.for_clauses(clauses, LoopKind::Reads, &mut |this, ()| {
+        self.for_clauses(clauses, &mut |this, ()| {
             let mut value = this.expr(body)?;
             if let Gather::Min | Gather::Max = gather {
                 let so_far = this.held(&best).word();
@@ -126,7 +138,7 @@ impl<'a> Lowerer<'a> {
             }))?
         } else {
             let (mut total, mut most) = (self.holding(&body.ty, start, span)?, 0);
-            self.for_clause(&clauses[0], &values, LoopKind::Reads, &mut |this, ()| this.for_clauses(&clauses[1..], LoopKind::Reads, &mut |this, ()| {
+            self.for_clause(&clauses[0], &values, LoopKind::Reads, &mut |this, ()| this.for_clauses(&clauses[1..], &mut |this, ()| {
                 let value = this.expr(body)?;
                 most = this.most_items(&value).max(most);
                 if let (Gather::Union, Value::Cells(cells)) = (gather, &value) {
@@ -149,7 +161,7 @@ impl<'a> Lowerer<'a> {
     fn list_of(&mut self, clauses: &'a [Clause], body: &'a Expr, span: Span) -> Fallible<Value> {
         let values = self.expr(&clauses[0].values)?;
         let mut list = self.list_builder(&body.ty, if clauses.len() == 1 { self.most_items(&values) } else { limits::CELLS });
-        self.for_clause(&clauses[0], &values, LoopKind::Reads, &mut |this, ()| this.for_clauses(&clauses[1..], LoopKind::Reads, &mut |this, ()| {
+        self.for_clause(&clauses[0], &values, LoopKind::Reads, &mut |this, ()| this.for_clauses(&clauses[1..], &mut |this, ()| {
             let item = this.expr(body)?;
             this.push(&mut list, item, span)
         }))?;

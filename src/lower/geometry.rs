@@ -61,6 +61,9 @@ impl<'a> Lowerer<'a> {
         if let Some(target) = self.tabulate_leap(cell, way, steps, span)? {
             return Ok(target);
         }
+        if let Some(target) = self.endless_leap(cell, way, steps) {
+            return Ok(target);
+        }
         self.b.cost += if steps == Operand::ONE { 0 } else { 1024 };
         self.kernel_word(&kernels::LEAP, &[Argument::Word(cell, Type::Cell), Argument::Word(way, Type::Direction), number(steps)], span)
     }
@@ -79,6 +82,9 @@ impl<'a> Lowerer<'a> {
             let mut targets = Vec::new();
             for member in members {
                 let target = self.leap(member.cell, way, steps, span)?;
+                if member.is_present == Operand::ONE {
+                    self.note_leap(target, member.cell, way, steps);
+                }
                 let Member { cell, is_present } = self.member(target);
                 // A step from nowhere leads nowhere, so a member that is only absent there needs no test.
                 let only_exists = self.b.definition(member.is_present) == Some((Binary::Unequal, member.cell, self.board.nowhere.into()));
@@ -91,6 +97,8 @@ impl<'a> Lowerer<'a> {
             let target = self.leap(only.cell, way, steps, span)?;
             let member = self.member(target);
             self.few([member])
+        } else if let Operand::Constant(count @ 2..=8) = steps {
+            (0..count).try_fold(from.clone(), |cells, _| self.step(&cells, way, Operand::ONE, span))?
         } else {
             let kernel = if steps == Operand::ONE { &kernels::STEP } else { &kernels::LEAP_ALL };
             self.kernel_set(kernel, &[Argument::Set(from.clone()), number(way), number(steps)], span)?

@@ -172,8 +172,8 @@ impl<'a> Lowerer<'a> {
             let problem = Problem::past_limit(span, limits::OPERATIONS, "operations in a game");
             return Err(problem.hint("each use of a definition or a rule counts in full"));
         }
-        if self.b.frame_words() * 8 > limits::STATE_BYTES * 8 {
-            return Err(Problem::past_limit(span, limits::STATE_BYTES * 8, "bytes for the values that one move works with"));
+        if self.b.frame_words() * 8 > limits::FRAME_BYTES {
+            return Err(Problem::past_limit(span, limits::FRAME_BYTES, "bytes for the values that one move works with"));
         }
         Ok(())
     }

@@ -2,13 +2,14 @@
 
 use super::checks::Hazard;
 use super::hooks::Note;
-use super::layout::{FINISHED, Layout, MOVER, NODE, PLAYING, START, WINNERS};
+use super::layout::{ENDING, FINISHED, Layout, MOVER, NODE, PLAYING, START, WINNERS};
 use super::lookahead::FIRST_VISIT_PROBE;
 use super::moves::FIRST_FRAME;
 use super::{Lowerer, Refusal};
 use crate::diagnostic::{Fallible, Span};
 use crate::ir::liveness::{self, Live};
 use crate::ir::memory::{Fixed, Segments};
+use crate::ir::unread::remove_unread_stores;
 use crate::ir::{ARGUMENTS, Function, FunctionId, Inst, tidy};
 use crate::limits;
 use crate::syntax::ast::Step;
@@ -123,6 +124,9 @@ impl<'a> Lowerer<'a> {
         let scratch_words = FIRST_FRAME + frames(false) + frames(true) * limits::CALL_DEPTH + 1;
         self.constants.tables.push(0);
         self.functions.iter_mut().for_each(tidy::tidy);
+        if let Some(playouts) = playouts.filter(|_| self.hooks.are_on) {
+            remove_unread_stores(&mut self.functions, playouts.run, score.as_slice(), |base| base <= ENDING);
+        }
         let position = self.layout.select(|base| !self.hooks.cache_bases.contains(&base));
         Ok(Program {
             fixed: Fixed { board: self.board, tables: self.constants.tables, position, keys },

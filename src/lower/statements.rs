@@ -40,7 +40,7 @@ impl<'a> Lowerer<'a> {
     }
 
     /// The body of a loop, after which more may be asked.
-    fn loop_body(&mut self, body: &'a [Stmt]) -> Fallible<()> {
+    pub(super) fn loop_body(&mut self, body: &'a [Stmt]) -> Fallible<()> {
         let is_rest_safe = std::mem::take(&mut self.script.is_rest_safe);
         self.block(body)?;
         self.script.is_rest_safe = is_rest_safe;
@@ -81,7 +81,14 @@ impl<'a> Lowerer<'a> {
             }
             StmtKind::If { branches, otherwise } => self.branches(branches, otherwise),
             StmtKind::For { clause, body } if decides => self.for_deciding(statement, clause, body),
-            StmtKind::For { clause, body } => self.for_clauses(std::slice::from_ref(clause), LoopKind::Writes, &mut |this, ()| this.loop_body(body)),
+            StmtKind::For { clause, body } => {
+                let values = self.expr(&clause.values)?;
+                let values = self.frozen(values, span)?;
+                if self.seldom_loop(clause, &values, body)? {
+                    return Ok(());
+                }
+                self.for_clause(clause, &values, LoopKind::Writes, &mut |this, ()| this.loop_body(body))
+            }
             StmtKind::While { condition, body } => self.repeat(loop_kind(body), span, &mut |this, done| {
                 let holds = this.word(condition)?;
                 this.b.guard(holds, done);

@@ -6,7 +6,6 @@ use crate::limits;
 
 /// Bounds the parser's recursion, which brackets, `if` and `match` cause.
 pub fn check_depth(part: &[Token]) -> Fallible<()> {
-    const CONDITIONS: usize = 2000;
     let (mut depth, mut conditions) = (0usize, 0);
     for token in part {
         depth = (depth + usize::from(token.opens())).saturating_sub(usize::from(token.closes()));
@@ -14,8 +13,8 @@ pub fn check_depth(part: &[Token]) -> Fallible<()> {
         if depth > limits::NESTING {
             return Err(Problem::past_limit(token.span, limits::NESTING, "brackets inside one another"));
         }
-        if conditions > CONDITIONS {
-            return Err(Problem::past_limit(token.span, CONDITIONS, "conditions in one declaration"));
+        if conditions > limits::CONDITIONS {
+            return Err(Problem::past_limit(token.span, limits::CONDITIONS, "conditions in one declaration"));
         }
     }
     Ok(())

@@ -13,7 +13,9 @@ mod list;
 mod new;
 mod perft;
 mod play;
+mod replay;
 mod rules;
+mod serve;
 mod session;
 mod test;
 mod trace;
@@ -28,6 +30,10 @@ pub enum Command {
     Rules(rules::ShowRules),
     /// Plays a game
     Play(play::Play),
+    /// Plays a game in the browser, and reloads it whenever its file is saved
+    Serve(serve::Serve),
+    /// Steps through a saved game, or prints a position of it
+    Replay(replay::Replay),
     /// Writes a new rules file that already plays
     New(new::New),
     /// Finds mistakes in rules files, by reading them and by playing them
@@ -86,6 +92,8 @@ pub fn run(command: Command) -> Outcome {
         Command::Merge(command) => command.run(),
         Command::Solve(command) => command.run(),
         Command::Count(command) => command.run(),
+        Command::Serve(command) => command.run(),
+        Command::Replay(command) => command.run(),
         Command::New(command) => command.run(),
         Command::Fmt(command) => command.run(),
         Command::Lsp { .. } => crate::lsp::serve(),

@@ -18,6 +18,8 @@ pub struct Caches {
     pub(super) lines: BTreeMap<usize, LineMasks>,
     pub(super) empties: Option<Empties>,
     pub(super) wanted_lines: BTreeSet<usize>,
+    /// For a cell in a register: the cell, the direction and the number of steps that it was reached by.
+    pub(super) leaps: BTreeMap<Operand, (Operand, crate::board::Direction, u64)>,
     wants_empties: bool,
     /// Whether the board changes in ways that the caches cannot follow.
     is_forgone: bool,
@@ -43,6 +45,7 @@ impl Lowerer<'_> {
                 let (width, cells) = (Width::fitting(self.board.nowhere), self.board.nowhere as usize);
                 caches.empties = Some(Empties { count: self.cache(1, Width::Word, span)?, cells: self.cache(cells, width, span)?, places: self.cache(cells, width, span)? });
             }
+            caches.leaps.clear();
             (run, caches) = self.playout_function(are_recorded, caches)?;
         }
         let prepare = self.function(span, |this, _| {

@@ -1,10 +1,11 @@
 //! For each plane, its cells once more along each axis, so that a line is consecutive bits and
 //! the run through a cell is two counts of zeros.
 //!
-//! A bit is 0 where the plane has the cell. Lines that share a word have a 1 between them.
+//! A bit is 0 where the plane has the cell. Lines that share a word have some 1s between them.
 
 use std::rc::Rc;
 
+use crate::board::Direction;
 use crate::check::types::Type;
 use crate::diagnostic::{Fallible, Span};
 use crate::ir::word::{Binary, Unary};
@@ -14,6 +15,8 @@ use crate::lower::value::{Cells, Origin, Value};
 
 /// More planes than this would cost more to keep up and to copy than they save.
 const PLANES: usize = 8;
+/// How many 1s follow each line, and so how far from a cell another can be asked about.
+const MARGIN: usize = 3;
 
 #[derive(Clone)]
 pub struct LineMasks(Rc<[AxisMasks]>);
@@ -36,13 +39,13 @@ impl Lowerer<'_> {
             let (mut word, mut bit) = (0, 0);
             for &start in board.cells.iter().filter(|&&cell| board.step(cell, axis.opposite()) == board.nowhere) {
                 let line: Vec<u64> = std::iter::once(start).chain(board.ray(start, axis)).collect();
-                if bit > 0 && bit + line.len() > 63 {
+                if bit > 0 && bit + line.len() + MARGIN > 64 {
                     (word, bit) = (word + 1, 0);
                 }
                 for (place, &cell) in line.iter().enumerate() {
                     (words[cell as usize], bits[cell as usize]) = ((word * planes) as u64, (bit + place) as u64);
                 }
-                bit += line.len() + 1;
+                bit += line.len() + MARGIN;
             }
             let count = (word + 1) * planes;
             Ok(AxisMasks { axis: axis.index(), masks: self.cache(count, Width::Word, span)?, count, words: self.table(&words, span)?, bits: self.table(&bits, span)? })
@@ -109,6 +112,25 @@ impl Lowerer<'_> {
         }
         let found = self.b.fold(Binary::Or, found);
         Ok(Some(if self.b.is_checked(is_own) { found } else { self.b.select(is_own, found, 0) }))
+    }
+
+    /// Notes that `target` is some `steps` from a real cell.
+    pub(in crate::lower) fn note_leap(&mut self, target: Operand, from: Operand, way: Operand, steps: Operand) {
+        if let (Some(caches), Operand::Register(_), Operand::Constant(way), Operand::Constant(steps @ 1..)) = (&mut self.hooks.caches, target, way, steps) {
+            caches.leaps.extend((steps <= MARGIN as u64).then_some((target, (from, Direction::from_index(way), steps))));
+        }
+    }
+
+    /// Whether `cell` exists and is in `cells`, if it is near another along a line that has a mask.
+    pub(in crate::lower) fn cached_membership(&mut self, cells: &Cells, cell: Operand) -> Option<Operand> {
+        let (caches, Origin::Plane(group, plane)) = (self.hooks.caches.as_ref()?, cells.origin) else { return None };
+        let (masks, &(from, way, steps)) = (caches.lines.get(&group)?.clone(), caches.leaps.get(&cell)?);
+        let axis = masks.0.iter().find(|axis| [way.index(), way.opposite().index()].contains(&axis.axis)).filter(|_| self.board.longest_line() + MARGIN <= 64)?;
+        let (address, position) = self.locate(axis, plane, from);
+        let line = self.b.load(address);
+        let rotated = self.b.binary(Binary::RotateRight, line, position);
+        let own = self.b.xor(rotated, u64::MAX);
+        Some(self.b.bit(own, if way.is_forward() { steps } else { 64 - steps }))
     }
 
     /// The run of zeros in `line` through a bit that is zero.

@@ -2,6 +2,7 @@
 
 mod caches;
 mod line_masks;
+mod loops;
 mod rays;
 mod sampling;
 mod shifts;

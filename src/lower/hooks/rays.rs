@@ -1,10 +1,10 @@
-//! A slide from one cell without a loop: the first obstacle is the nearest bit of a ray.
+//! Walks from one cell without a loop.
 
-use crate::board::Direction;
+use crate::board::{Direction, ENDLESS_BITS, Tiling};
 use crate::board::sets::SetOp;
 use crate::check::types::Type;
 use crate::diagnostic::{Fallible, Span};
-use crate::ir::word::Unary;
+use crate::ir::word::{Binary, Unary};
 use crate::ir::{Operand, kernels};
 use crate::lower::Lowerer;
 use crate::lower::constants::Argument;
@@ -14,7 +14,23 @@ use crate::lower::value::{Cells, Member};
 const WORDS: usize = 4;
 
 impl Lowerer<'_> {
-    /// The cells that a walk over `over` passes, and the one that stops it.
+    /// On an endless board a known step adds a constant to a cell's number.
+    pub(in crate::lower) fn endless_leap(&mut self, cell: Operand, way: Operand, steps: Operand) -> Option<Operand> {
+        let ([dx, dy, _], steps) = (Direction::from_index(way.constant()?).vector().map(i64::from), steps.constant()? as i64);
+        let is_tiled = self.board.shape.tiling == Tiling::Triangles && dy != 0;
+        if !self.board.is_endless() || !self.is_hooked() || steps < 1 || is_tiled && (steps > 1 || dx != 0) {
+            return None;
+        }
+        let (x, y) = (self.b.shr(cell, ENDLESS_BITS), self.b.and(cell, (1u64 << ENDLESS_BITS) - 1));
+        let (new_x, new_y, odd) = (self.b.add(x, dx * steps), self.b.add(y, dy * steps), self.b.xor(x, y));
+        let (all, points_down) = (self.b.fold(Binary::Or, [x, new_x, new_y]), self.b.and(odd, 1));
+        let (fits, has_side) = (self.b.below(all, 1u64 << ENDLESS_BITS), if is_tiled { self.b.eq(points_down, dy > 0) } else { Operand::ONE });
+        let (exists, target) = (self.b.and(fits, has_side), self.b.add(cell, ((dx << ENDLESS_BITS) + dy) * steps));
+        Some(self.b.select(exists, target, self.board.nowhere))
+    }
+
+    /// The cells that a walk over `over` passes, and the one that stops it, which is the nearest
+    /// bit of a ray.
     pub(in crate::lower) fn masked_walk(&mut self, from: &Cells, way: Operand, over: &Cells, span: Span) -> Fallible<Option<(Cells, Cells)>> {
         let is_small = self.register_words().is_some_and(|words| words <= WORDS) && self.board.shape.periods == [None; 2];
         let Some(&[Member { cell, is_present }]) = self.as_few(from).as_deref().filter(|_| is_small && self.is_hooked()) else { return Ok(None) };

@@ -13,7 +13,8 @@ use crate::lower::Lowerer;
 use crate::lower::value::Cells;
 use crate::syntax::ast::Operator;
 
-/// The most shifts of a word that are written out for one step.
+/// A step is written out if it takes few shifts of the set, or few shifts of a word in all.
+const SHIFTS: usize = 8;
 const SHIFTED_WORDS: usize = 64;
 /// The longest line that is looked for by shifting.
 const LONGEST: u64 = 62;
@@ -44,7 +45,7 @@ impl<'a> Lowerer<'a> {
             Some(_) => return Ok(None),
             None => self.board.shifts(None).into(),
         };
-        if shifts.len() * count > SHIFTED_WORDS {
+        if shifts.len() > SHIFTS && shifts.len() * count > SHIFTED_WORDS {
             self.note(span, false, "the board is too irregular to shift a whole set, so this goes cell by cell");
             return Ok(None);
         }

@@ -1,0 +1,65 @@
+use korong::agents::{Agent, Budget, Mcts, RandomAgent, Sight};
+use korong::study::{Seated, Series};
+use korong::{Game, Match};
+
+use crate::support::*;
+
+fn choice(played: &Match, playouts: u64, seed: u64) -> String {
+    played.game().text(Mcts::new(Budget::Playouts(playouts), seed).choose(&Sight::new(played).unwrap().unwrap()).unwrap())
+}
+
+fn wins_against_random(game: &Game, playouts: u64, games: u64) -> u64 {
+    let mut series = Series::default();
+    for index in 0..games {
+        let seating: Vec<usize> = Series::seating(game.players(), game.players(), index).into_iter().map(|agent| agent.min(1)).collect();
+        let agent = |&agent: &usize| if agent == 0 { Box::new(Mcts::new(Budget::Playouts(playouts), index)) as Box<dyn Agent> } else { Box::new(RandomAgent::new(index)) };
+        let seated = Seated::play(&Match::new(game).unwrap(), &mut seating.iter().map(agent).collect::<Vec<_>>(), index, 1000, || true).unwrap();
+        series.merge(&Series::of_game(&seated, &seating, 2).unwrap());
+    }
+    series.wins[0]
+}
+
+#[test]
+fn it_takes_a_win_in_one_and_blocks_a_loss_in_one_on_a_large_board() {
+    let four = "place a1; place k10; place b1; place k12; place c1; place m3; place d1";
+    assert_eq!(choice(&played(&game("amoba"), four), 20, 1), "place e1");
+    assert_eq!(choice(&played(&game("amoba"), &format!("{four}; place s19")), 20, 1), "place e1");
+}
+
+#[test]
+fn it_proves_a_win_that_lies_deeper() {
+    assert!(["drop b", "drop e"].contains(&choice(&played(&game("connect-four columns=7"), "drop c; drop c; drop d; drop d"), 3000, 2).as_str()));
+}
+
+#[test]
+fn it_does_not_lose_at_once_while_it_can_help_it() {
+    for seed in 0..10 {
+        assert_ne!(choice(&played(&game("yavalath"), "place a1; place e5; place a2; place g8"), 4, seed), "place a3");
+    }
+}
+
+#[test]
+fn it_beats_random_play_with_many_players_chance_and_secrets() {
+    assert!(wins_against_random(&game("connect-four"), 200, 10) >= 9);
+    assert!(wins_against_random(&game("totikek players=4"), 200, 12) >= 8);
+    assert!(wins_against_random(&game("royal-game-of-ur"), 30, 6) >= 5);
+    assert!(wins_against_random(&game("xe-queo"), 240, 20) >= 13);
+}
+
+#[test]
+fn the_opponents_secret_does_not_change_its_choice() {
+    let game = game("fantazmi");
+    for seed in 0..3 {
+        let [first, second] = ["b5; mark c5; mark d5; mark e5", "b6; mark c6; mark d5; mark e6"].map(|marks| {
+            choice(&played(&game, &format!("mark b1; mark c1; mark d1; mark e2; mark {marks}; move b2 b3; move b5 b4")), 300, seed)
+        });
+        assert_eq!(first, second);
+    }
+}
+
+#[test]
+fn a_budget_of_playouts_gives_the_same_move_on_any_number_of_threads() {
+    let played = played(&game("yavalath size=3"), "place c3");
+    let on = |threads: usize| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| choice(&played, 100_000, 3));
+    assert_eq!(on(1), on(3));
+}

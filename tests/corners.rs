@@ -1,0 +1,161 @@
+//! Odd games, input past the limits, and files as people save them.
+
+use korong::workbench::{run_tests, trace};
+use korong::{Bundled, Error, Loader, Rules, Source, Turn, limits};
+
+use crate::support::*;
+
+/// The code of what goes wrong by the time that the first moves are listed, on every layer.
+fn failure(text: &str) -> &'static str {
+    let codes = ENGINES.map(|engine| {
+        let moves = || -> Result<_, Error> { load(text)?.game_on(engine, &[])?.start()?.moves() };
+        moves().expect_err(&text[..text.floor_char_boundary(200)]).diagnostics()[0].code()
+    });
+    assert!(codes.iter().all(|code| *code == codes[0]), "{codes:?}");
+    codes[0]
+}
+
+fn passes(text: &str) {
+    for result in ENGINES.into_iter().flat_map(|engine| run_tests(&load(text).unwrap(), engine)) {
+        result.outcome.unwrap();
+    }
+}
+
+fn on_board(board: &str, rest: &str) -> String {
+    PREAMBLE.replace("grid(3, 3)", board) + rest
+}
+
+#[test]
+fn a_cylinder_of_two_columns_has_no_line_of_three() {
+    assert_eq!(played(&game("connect-four columns=2 cylinder=true line=3"), "drop a; drop a; drop b").position().turn(), Turn::Player(1));
+}
+
+#[test]
+fn a_game_can_end_during_set_up() {
+    let start = load(&format!("{PREAMBLE}play win Black")).unwrap().game(&[]).unwrap().start().unwrap();
+    assert_eq!((start.turn(), start.winners(), start.perft(1).unwrap()), (Turn::Over, vec![1], 0));
+    assert_eq!(korong::Playouts::new(&start).unwrap().run(1, 10).unwrap(), korong::Outcome { moves: 0, is_finished: true, winners: 2 });
+}
+
+#[test]
+fn one_player_can_win() {
+    passes("game \"One\"\nboard grid(1, 1)\nplayers Solo\nplay turns { choose stay or leave { win } }\ntest \"t\" { moves \"stay; leave\"; expect winners == {Solo} }");
+}
+
+#[test]
+fn look_ahead_nests() {
+    passes(&format!(
+        "{PREAMBLE}rule place {{ choose place(at in empty) {{ put stone(mover) on at }} }}\n\
+         rule complete {{ place; need run(mine) >= 3 }}\n\
+         play turns {{ must {{ place; need not can {{ as opponent {{ complete }} }} }} otherwise {{ lose }} }}\n\
+         test \"a threat has to be blocked\" {{ moves \"place a1; place c3; place a2\"; expect 1 move; expect legal \"place a3\" }}"
+    ));
+}
+
+#[test]
+fn what_cannot_be_played_is_a_named_fault() {
+    assert_eq!(failure(&on_board("grid(0, 3)", "play draw")), "board");
+    assert_eq!(failure(&on_board("grid(2, 2) without cells", "play draw")), "board");
+    assert_eq!(failure(&format!("{PREAMBLE}play {{ out everyone; turns {{ choose pass }} }}")), "dead-end");
+    assert_eq!(failure(&format!("{PREAMBLE}play {{}}")), "dead-end");
+    assert_eq!(failure(&format!("{PREAMBLE}play {{ if 1 / count(mine) > 0 {{ win }}; draw }}")), "out-of-range");
+    assert_eq!(failure(&format!("{PREAMBLE}var n: 0..2000000000 = 2000000000\nplay {{ if n * n > 0 {{ win }}; draw }}")), "out-of-range");
+    assert_eq!(failure(&format!("{PREAMBLE}define deep(n) = n > 0 and deep(n + 1)\nplay {{ if deep(1) {{ win }}; draw }}")), "runaway");
+    assert_eq!(failure(&format!("{PREAMBLE}define wide(n) = n == 0 or wide(n - 1) == wide(n - 1 + count(mine))\nplay {{ if wide(60) {{ win }}; draw }}")), "runaway");
+    assert_eq!(failure(&format!("{PREAMBLE}play turns {{}}")), "runaway");
+    assert_eq!(failure(&on_board("endless_squares", "play { if any(beyond(occupied + centre, n, over: empty)) { win }; put stone(White) on cell(9000, 0) + cell(8100, 0); draw }")), "limit");
+}
+
+#[test]
+fn input_past_a_limit_is_refused() {
+    let define = |body: String| format!("{PREAMBLE}define x = {body}\nplay {{ if x > 0 {{ win }}; draw }}");
+    let doubling: String = (1..40).map(|level| format!("rule r{level} {{ r{0}; r{0} }}\n", level - 1)).collect();
+    let chain: String = (1..500).map(|level| format!("define d{level} = d{} + 1\n", level - 1)).collect();
+    for text in [
+        format!("{PREAMBLE}{}", "// padding\n".repeat(limits::FILE_BYTES / 10)),
+        format!("{PREAMBLE}// {}", "x".repeat(limits::LINE_BYTES)),
+        define(format!("{}1{}", "(".repeat(1000), ")".repeat(1000))),
+        define("1 +\n".repeat(5000) + "1"),
+        define("-".repeat(5000) + "1"),
+        define("if ".repeat(3000)),
+        define("sum(a * b % 2 for a in 1..40000 for b in 1..40000)".into()),
+        define("99999999999999999999999".into()),
+        format!("{PREAMBLE}rule r0 {{ discard mine }}\n{doubling}play {{ r39; draw }}"),
+        format!("{PREAMBLE}define d0 = 0\n{chain}play {{ if d499 > 0 {{ win }}; draw }}"),
+        on_board("grid(65, 64)", "play draw"),
+        on_board("hexagon(1000000000)", "play draw"),
+        on_board("grid(64, 64)", "var huge: set of Cell per Cell, Cell\nplay { huge[a1, a1] = mine; draw }"),
+        on_board("grid(64, 64)", "play { choose move(a in cells, b in cells, c in cells) { draw } }"),
+        PREAMBLE.replace("White, Black", "1..33") + "play draw",
+        format!("{PREAMBLE}piece die(a: 1..20, b: 1..20)\nplay {{ put die(1, 1) on a1; draw }}"),
+    ] {
+        assert_eq!(failure(&text), "limit", "{}", &text[PREAMBLE.len()..][..text.len().min(PREAMBLE.len() + 60) - PREAMBLE.len()]);
+    }
+}
+
+#[test]
+fn a_move_of_three_cells_on_the_largest_board_is_judged_without_listing() {
+    let game = load(&on_board("grid(64, 64)", "play { choose move(a in cells, b in cells, c in cells) { win } }")).unwrap().game(&[]).unwrap();
+    assert_eq!(played(&game, "move a1 bl64 z9").position().winners(), [0]);
+}
+
+/// Every file extends the next number, and the last the first.
+struct Ring(usize);
+
+impl Loader for Ring {
+    fn load(&self, _: &Source, reference: &str) -> Result<Source, String> {
+        Ok(Source::new(reference, &format!("game \"G\" extends \"{}\"", (reference.parse::<usize>().unwrap() + 1) % self.0)))
+    }
+}
+
+#[test]
+fn extends_may_not_go_round_or_on_for_ever() {
+    for (length, code) in [(1, "cycle"), (3, "cycle"), (1000, "limit")] {
+        let root = Ring(length).load(&Source::new("", ""), "0").unwrap();
+        assert_eq!(Rules::load(root, &Ring(length)).unwrap_err().diagnostics()[0].code(), code);
+    }
+}
+
+#[test]
+fn a_file_means_the_same_however_it_was_saved() {
+    let clean = "game \"Tőtike 五目\" {\n  about \"\"\"\n    Két sor.\n    Ékezettel.\n  \"\"\"\n}\nboard grid(3, 3)\nplayers Fehér, 黒\npiece kő(owner: Player)\n\
+                 play turns {\n  choose lép(hová in empty) {  // ide\n    put kő(mover) on hová\n  } otherwise { draw }\n}\n";
+    let decomposed = |text: &str| text.replace('é', "e\u{301}").replace('ő', "o\u{30b}").replace('á', "a\u{301}").replace('É', "E\u{301}");
+    let meaning = |text: &str, first: &str| {
+        let game = load(text).unwrap().game(&[]).unwrap();
+        (trace(&played(&game, first)).unwrap(), game.rules().description().concat())
+    };
+    let half = clean.replacen("kő", "ko\u{30b}", 1);
+    for saved in [clean.replace('\n', "\r\n"), format!("\u{feff}{clean}"), clean.replace("  ", "\t"), clean.replace('\n', "  \n"), clean.trim_end().into(), decomposed(clean), half] {
+        assert_eq!(meaning(&saved, &decomposed("  LÉP   A1 ")), meaning(clean, "lép a1"), "{saved}");
+    }
+}
+
+#[test]
+fn options_forgive_case_and_spacing_and_name_what_is_allowed() {
+    let rules = Rules::bundled("Connect-Four").unwrap();
+    let game = rules.game(&[(" Clear-Rows ", "TRUE"), ("goal", " Avoid"), ("rows", " 05 ")]).unwrap();
+    assert_eq!(game.options().iter().map(|option| option.value.as_str()).collect::<Vec<_>>(), ["8", "5", "4", "avoid", "false", "top", "true", "1000"]);
+    for (option, expected) in [(("rows", "17"), "2..16"), (("goal", "avod"), "make or avoid"), (("colums", "7"), "did you mean `columns`?")] {
+        let error = rules.game(&[option]).unwrap_err();
+        assert!(error.kind() == korong::ErrorKind::Usage && error.summary().contains(expected), "{error}");
+    }
+}
+
+/// It measures the whole process, so it runs alone: `cargo test --test library -- --ignored`.
+#[test]
+#[ignore = "needs the process to itself"]
+#[cfg(target_os = "linux")]
+fn loading_ten_thousand_games_does_not_grow_memory() {
+    let pages = || std::fs::read_to_string("/proc/self/statm").unwrap().split(' ').nth(1).unwrap().parse::<usize>().unwrap();
+    let load_and_compile = |count: u64| {
+        for seed in 0..count {
+            let start = Rules::load(Source::new("a.rules", "game \"G\" extends \"yavalath\""), &Bundled).unwrap().game(&[("size", "3")]).unwrap().start().unwrap();
+            assert!(korong::Playouts::new(&start).unwrap().run(seed, 100).unwrap().is_finished);
+        }
+    };
+    load_and_compile(200);
+    let before = pages();
+    load_and_compile(10_000);
+    assert!(pages() < before + 256, "{before} pages grew to {}", pages());
+}

@@ -1,0 +1,97 @@
+//! Each snapshot holds the sources and their diagnostics, so that it can be reviewed alone.
+
+use korong::workbench::{Analysis, Thoroughness, run_tests};
+use korong::{Bundled, Diagnostic, Source};
+
+use crate::support::*;
+
+const PLAY: &str = "play turns { choose place(at in empty) { put stone(mover) on at } otherwise { draw } }";
+
+/// A case that starts with `game` is a whole file. Any other follows the preamble, and gets a
+/// `play` unless it has one.
+fn report(cases: &[&str]) -> String {
+    let reports = cases.iter().map(|case| {
+        let text = if case.starts_with("game") { (*case).to_owned() } else { format!("{PREAMBLE}{case}\n{}", if case.contains("play ") { "" } else { PLAY }) };
+        let mut diagnostics = Analysis::new(Source::new("test.rules", &text), &Bundled).diagnostics(Thoroughness::Quick);
+        let failures = load(&text).into_iter().flat_map(|rules| run_tests(&rules, korong::Engine::Hooks)).filter_map(|result| result.outcome.err());
+        diagnostics.extend(failures.flat_map(|error| error.diagnostics().to_vec()));
+        assert!(diagnostics.iter().all(|diagnostic| Diagnostic::explanation(diagnostic.code()).is_ok()));
+        format!("----- source\n{}\n----- diagnostics\n{}", korong::printable(case), diagnostics.iter().map(|diagnostic| diagnostic.render(false)).collect::<String>())
+    });
+    reports.collect()
+}
+
+#[test]
+fn syntax() {
+    insta::assert_snapshot!(report(&[
+        "play turns {\n  choose place(at in empty) {\n    put stone(mover) on at\n  draw\n}",
+        "play turns {\n  choose place(at in empty) { put stone(mover on at }\n}",
+        "play turns { chose place(at in empty) { put stone(mover) on at } }",
+        "play turns { choose place(at in empty) { put stone(mover) at } }",
+        "play { if count(mine) = 3 { win }; draw }",
+        "option size = 3 in 3..9 “cells along a side”",
+        "var\u{a0}points: 0..9",
+        "// \u{1b}[31m",
+        "defin spare = 1\nvar count 0..9",
+    ]));
+}
+
+#[test]
+fn names_and_types() {
+    insta::assert_snapshot!(report(&[
+        "play turns { choose place(at in emtpy) { put stone(mvoer) on at } }",
+        "play { if run(mine, thru: a1) > 2 { wni }; draw }",
+        "option goal = make in {make, avoid}\nplay { if goal is avid { win }; draw }",
+        "play { if mine { win }; carry a1 -> step(a1, n) }",
+        "define twice(n) = n * 2\nplay { if twice(a1) > 1 { win }; draw }",
+        "define a = 1\ndefine a = 2",
+        "rule again { again }\nplay again",
+        "play { need any(mine); draw }",
+        "play { secretly choose hide(at in empty) { put stone(mover) on at }; draw }",
+        "game \"Lonely\"\nboard grid(3, 3)",
+    ]));
+}
+
+#[test]
+fn variants() {
+    insta::assert_snapshot!(report(&[
+        "game \"V\" extends \"yavalat\"",
+        "game \"V\" extends \"yavalath\"\ndefault sise = 4\nboard hexagon(3)",
+        "game \"V\" extends \"yavalath\"\nfix size = 12",
+        "game \"V\" extends \"lines-of-action\"\nreplace define gaps = 3",
+    ]));
+}
+
+#[test]
+fn loading_and_playing() {
+    insta::assert_snapshot!(report(&[
+        "play { put stone(White) on d4; draw }",
+        "game \"E\"\nboard endless_squares\nplayers 1..2\npiece stone\nplay turns { choose place(at in empty) { put stone on at } }",
+        "play turns { choose place(at in empty) { put stone(mover) on at } }",
+        "var moves: 0..3\nplay turns { choose wait(at in cells) { moves += 1 } }",
+        "play turns { choose place(at in cells) { put stone(mover) on at } }",
+        "play { while none(mine) { discard a1 }; put stone(White) on a1; draw }",
+        "option size = 3 in 1..5\nplay { put stone(White) on first(cell(size, 1)); draw }",
+    ]));
+}
+
+#[test]
+fn warnings() {
+    insta::assert_snapshot!(report(&[
+        "option size = 3 in 3..9\ndefine spare = 1",
+        "play { put stone(White) on a1; win; draw }",
+        "play { if a1 == a2 { put stone(White) on a1 }; draw }",
+        "play turns { choose flip(at in corners) { discard at; put stone(mover) on at } }",
+    ]));
+}
+
+#[test]
+fn failing_tests() {
+    insta::assert_snapshot!(report(&["test \"twice\" { moves \"place a1; place a1\" }", "test \"count\" { moves \"place a1\"; expect count(empty) == 9 }"]));
+}
+
+#[test]
+fn an_illegal_move_gets_the_condition_that_refused_it() {
+    let refusal = |described: &str, moves: &str| korong::Match::new(&game(described)).unwrap().play_all(moves).unwrap_err().diagnostics()[0].render(false);
+    insta::assert_snapshot!([refusal("connect-four rows=2", "drop a; drop a; drop a"), refusal("lines-of-action", "move b1 b2"), refusal("yavalath", "plase a1")].concat());
+}

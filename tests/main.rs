@@ -1,0 +1,17 @@
+//! The library's tests, in one binary.
+
+mod agents;
+mod corners;
+mod corpus;
+mod diagnostics;
+mod docs;
+mod faults;
+mod games;
+mod generated;
+mod generator;
+mod laws;
+mod mistakes;
+mod sampling;
+mod study;
+mod support;
+mod workbench;
