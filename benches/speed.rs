@@ -48,7 +48,8 @@ fn speed(name: &str, options: Options, engine: Engine, seconds: f64) -> Outcome<
 }
 
 fn baseline_speed(name: &str) -> Outcome<f64> {
-    let figures: serde_json::Value = serde_json::from_slice(&Command::new(BASELINE).args([name, "1"]).output()?.stdout)?;
+    let figures: serde_json::Value =
+        serde_json::from_slice(&Command::new(BASELINE).args([name, "1"]).output()?.stdout)?;
     Ok(figures["plies_per_second"].as_f64().ok_or("the baseline gave no speed")? / 1e6)
 }
 
@@ -78,15 +79,28 @@ fn main() -> Outcome<()> {
         yardstick = theirs;
     }
     let start = Rules::bundled("connect-four")?.game(&[("columns", "7")])?.start()?;
-    let (own, theirs) = (seconds(|| Ok(start.perft(10)?))?, seconds(|| Ok(Command::new(BASELINE).args(["connect-four", "--perft", "10"]).output()?))?);
+    let (own, theirs) = (
+        seconds(|| Ok(start.perft(10)?))?,
+        seconds(|| Ok(Command::new(BASELINE).args(["connect-four", "--perft", "10"]).output()?))?,
+    );
     println!("\nperft 10 of Connect Four: {own:.2} s against {theirs:.2} s\n");
 
-    println!("| Million moves a second | jit | hooks | interpreter | jit, of the single-purpose LOA | ms to the first move |\n|---|--:|--:|--:|--:|--:|");
+    println!(
+        "| Million moves a second | jit | hooks | interpreter | jit, of the single-purpose LOA | ms to the first move |\n|---|--:|--:|--:|--:|--:|"
+    );
     let mut gains = Vec::new();
     for (name, options) in Bundled::playable().into_iter().map(|name| (name, &[] as Options)).chain(OTHER_SIZES) {
-        let [jit, hooks, plain] = [(Engine::Jit, 0.5), (Engine::Hooks, 0.1), (Engine::Interpreter, 0.1)].map(|(engine, seconds)| speed(name, options, engine, seconds));
-        let (jit, hooks, wait) = (jit?, hooks?, seconds(|| Ok(Rules::bundled(name)?.game(options)?.start()?.moves()?))?);
-        println!("| {} | {jit:.1} | {hooks:.2} | {:.3} | {:.0}% | {:.0} |", label(name, options), plain?, 100.0 * jit / yardstick, 1000.0 * wait);
+        let [jit, hooks, plain] = [(Engine::Jit, 0.5), (Engine::Hooks, 0.1), (Engine::Interpreter, 0.1)]
+            .map(|(engine, seconds)| speed(name, options, engine, seconds));
+        let (jit, hooks, wait) =
+            (jit?, hooks?, seconds(|| Ok(Rules::bundled(name)?.game(options)?.start()?.moves()?))?);
+        println!(
+            "| {} | {jit:.1} | {hooks:.2} | {:.3} | {:.0}% | {:.0} |",
+            label(name, options),
+            plain?,
+            100.0 * jit / yardstick,
+            1000.0 * wait
+        );
         gains.extend(options.is_empty().then_some((jit / hooks).ln()));
     }
     println!("\nMachine code gains {:.1}× in geometric mean.", (gains.iter().sum::<f64>() / gains.len() as f64).exp());

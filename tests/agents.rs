@@ -5,15 +5,31 @@ use korong::{Game, Match};
 use crate::support::*;
 
 fn choice(played: &Match, playouts: u64, seed: u64) -> String {
-    played.game().text(Mcts::new(Budget::Playouts(playouts), seed).choose(&Sight::new(played).unwrap().unwrap()).unwrap())
+    played
+        .game()
+        .text(Mcts::new(Budget::Playouts(playouts), seed).choose(&Sight::new(played).unwrap().unwrap()).unwrap())
 }
 
 fn wins_against_random(game: &Game, playouts: u64, games: u64) -> u64 {
     let mut series = Series::default();
     for index in 0..games {
-        let seating: Vec<usize> = Series::seating(game.players(), game.players(), index).into_iter().map(|agent| agent.min(1)).collect();
-        let agent = |&agent: &usize| if agent == 0 { Box::new(Mcts::new(Budget::Playouts(playouts), index)) as Box<dyn Agent> } else { Box::new(RandomAgent::new(index)) };
-        let seated = Seated::play(&Match::new(game).unwrap(), &mut seating.iter().map(agent).collect::<Vec<_>>(), index, 1000, || true).unwrap();
+        let seating: Vec<usize> =
+            Series::seating(game.players(), game.players(), index).into_iter().map(|agent| agent.min(1)).collect();
+        let agent = |&agent: &usize| {
+            if agent == 0 {
+                Box::new(Mcts::new(Budget::Playouts(playouts), index)) as Box<dyn Agent>
+            } else {
+                Box::new(RandomAgent::new(index))
+            }
+        };
+        let seated = Seated::play(
+            &Match::new(game).unwrap(),
+            &mut seating.iter().map(agent).collect::<Vec<_>>(),
+            index,
+            1000,
+            || true,
+        )
+        .unwrap();
         series.merge(&Series::of_game(&seated, &seating, 2).unwrap());
     }
     series.wins[0]
@@ -28,7 +44,9 @@ fn it_takes_a_win_in_one_and_blocks_a_loss_in_one_on_a_large_board() {
 
 #[test]
 fn it_proves_a_win_that_lies_deeper() {
-    assert!(["drop b", "drop e"].contains(&choice(&played(&game("connect-four columns=7"), "drop c; drop c; drop d; drop d"), 3000, 2).as_str()));
+    assert!(["drop b", "drop e"].contains(
+        &choice(&played(&game("connect-four columns=7"), "drop c; drop c; drop d; drop d"), 3000, 2).as_str()
+    ));
 }
 
 #[test]
@@ -51,7 +69,11 @@ fn the_opponents_secret_does_not_change_its_choice() {
     let game = game("fantazmi");
     for seed in 0..3 {
         let [first, second] = ["b5; mark c5; mark d5; mark e5", "b6; mark c6; mark d5; mark e6"].map(|marks| {
-            choice(&played(&game, &format!("mark b1; mark c1; mark d1; mark e2; mark {marks}; move b2 b3; move b5 b4")), 300, seed)
+            choice(
+                &played(&game, &format!("mark b1; mark c1; mark d1; mark e2; mark {marks}; move b2 b3; move b5 b4")),
+                300,
+                seed,
+            )
         });
         assert_eq!(first, second);
     }
@@ -60,6 +82,8 @@ fn the_opponents_secret_does_not_change_its_choice() {
 #[test]
 fn a_budget_of_playouts_gives_the_same_move_on_any_number_of_threads() {
     let played = played(&game("yavalath size=3"), "place c3");
-    let on = |threads: usize| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| choice(&played, 100_000, 3));
+    let on = |threads: usize| {
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| choice(&played, 100_000, 3))
+    };
     assert_eq!(on(1), on(3));
 }

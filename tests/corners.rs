@@ -27,19 +27,27 @@ fn on_board(board: &str, rest: &str) -> String {
 
 #[test]
 fn a_cylinder_of_two_columns_has_no_line_of_three() {
-    assert_eq!(played(&game("connect-four columns=2 cylinder=true line=3"), "drop a; drop a; drop b").position().turn(), Turn::Player(1));
+    assert_eq!(
+        played(&game("connect-four columns=2 cylinder=true line=3"), "drop a; drop a; drop b").position().turn(),
+        Turn::Player(1)
+    );
 }
 
 #[test]
 fn a_game_can_end_during_set_up() {
     let start = load(&format!("{PREAMBLE}play win Black")).unwrap().game(&[]).unwrap().start().unwrap();
     assert_eq!((start.turn(), start.winners(), start.perft(1).unwrap()), (Turn::Over, vec![1], 0));
-    assert_eq!(korong::Playouts::new(&start).unwrap().run(1, 10).unwrap(), korong::Outcome { moves: 0, is_finished: true, winners: 2 });
+    assert_eq!(
+        korong::Playouts::new(&start).unwrap().run(1, 10).unwrap(),
+        korong::Outcome { moves: 0, is_finished: true, winners: 2 }
+    );
 }
 
 #[test]
 fn one_player_can_win() {
-    passes("game \"One\"\nboard grid(1, 1)\nplayers Solo\nplay turns { choose stay or leave { win } }\ntest \"t\" { moves \"stay; leave\"; expect winners == {Solo} }");
+    passes(
+        "game \"One\"\nboard grid(1, 1)\nplayers Solo\nplay turns { choose stay or leave { win } }\ntest \"t\" { moves \"stay; leave\"; expect winners == {Solo} }",
+    );
 }
 
 #[test]
@@ -59,11 +67,28 @@ fn what_cannot_be_played_is_a_named_fault() {
     assert_eq!(failure(&format!("{PREAMBLE}play {{ out everyone; turns {{ choose pass }} }}")), "dead-end");
     assert_eq!(failure(&format!("{PREAMBLE}play {{}}")), "dead-end");
     assert_eq!(failure(&format!("{PREAMBLE}play {{ if 1 / count(mine) > 0 {{ win }}; draw }}")), "out-of-range");
-    assert_eq!(failure(&format!("{PREAMBLE}var n: 0..2000000000 = 2000000000\nplay {{ if n * n > 0 {{ win }}; draw }}")), "out-of-range");
-    assert_eq!(failure(&format!("{PREAMBLE}define deep(n) = n > 0 and deep(n + 1)\nplay {{ if deep(1) {{ win }}; draw }}")), "runaway");
-    assert_eq!(failure(&format!("{PREAMBLE}define wide(n) = n == 0 or wide(n - 1) == wide(n - 1 + count(mine))\nplay {{ if wide(60) {{ win }}; draw }}")), "runaway");
+    assert_eq!(
+        failure(&format!("{PREAMBLE}var n: 0..2000000000 = 2000000000\nplay {{ if n * n > 0 {{ win }}; draw }}")),
+        "out-of-range"
+    );
+    assert_eq!(
+        failure(&format!("{PREAMBLE}define deep(n) = n > 0 and deep(n + 1)\nplay {{ if deep(1) {{ win }}; draw }}")),
+        "runaway"
+    );
+    assert_eq!(
+        failure(&format!(
+            "{PREAMBLE}define wide(n) = n == 0 or wide(n - 1) == wide(n - 1 + count(mine))\nplay {{ if wide(60) {{ win }}; draw }}"
+        )),
+        "runaway"
+    );
     assert_eq!(failure(&format!("{PREAMBLE}play turns {{}}")), "runaway");
-    assert_eq!(failure(&on_board("endless_squares", "play { if any(beyond(occupied + centre, n, over: empty)) { win }; put stone(White) on cell(9000, 0) + cell(8100, 0); draw }")), "limit");
+    assert_eq!(
+        failure(&on_board(
+            "endless_squares",
+            "play { if any(beyond(occupied + centre, n, over: empty)) { win }; put stone(White) on cell(9000, 0) + cell(8100, 0); draw }"
+        )),
+        "limit"
+    );
 }
 
 #[test]
@@ -89,13 +114,21 @@ fn input_past_a_limit_is_refused() {
         PREAMBLE.replace("White, Black", "1..33") + "play draw",
         format!("{PREAMBLE}piece die(a: 1..20, b: 1..20)\nplay {{ put die(1, 1) on a1; draw }}"),
     ] {
-        assert_eq!(failure(&text), "limit", "{}", &text[PREAMBLE.len()..][..text.len().min(PREAMBLE.len() + 60) - PREAMBLE.len()]);
+        assert_eq!(
+            failure(&text),
+            "limit",
+            "{}",
+            &text[PREAMBLE.len()..][..text.len().min(PREAMBLE.len() + 60) - PREAMBLE.len()]
+        );
     }
 }
 
 #[test]
 fn a_move_of_three_cells_on_the_largest_board_is_judged_without_listing() {
-    let game = load(&on_board("grid(64, 64)", "play { choose move(a in cells, b in cells, c in cells) { win } }")).unwrap().game(&[]).unwrap();
+    let game = load(&on_board("grid(64, 64)", "play { choose move(a in cells, b in cells, c in cells) { win } }"))
+        .unwrap()
+        .game(&[])
+        .unwrap();
     assert_eq!(played(&game, "move a1 bl64 z9").position().winners(), [0]);
 }
 
@@ -104,7 +137,10 @@ struct Ring(usize);
 
 impl Loader for Ring {
     fn load(&self, _: &Source, reference: &str) -> Result<Source, String> {
-        Ok(Source::new(reference, &format!("game \"G\" extends \"{}\"", (reference.parse::<usize>().unwrap() + 1) % self.0)))
+        Ok(Source::new(
+            reference,
+            &format!("game \"G\" extends \"{}\"", (reference.parse::<usize>().unwrap() + 1) % self.0),
+        ))
     }
 }
 
@@ -120,13 +156,23 @@ fn extends_may_not_go_round_or_on_for_ever() {
 fn a_file_means_the_same_however_it_was_saved() {
     let clean = "game \"Tőtike 五目\" {\n  about \"\"\"\n    Két sor.\n    Ékezettel.\n  \"\"\"\n}\nboard grid(3, 3)\nplayers Fehér, 黒\npiece kő(owner: Player)\n\
                  play turns {\n  choose lép(hová in empty) {  // ide\n    put kő(mover) on hová\n  } otherwise { draw }\n}\n";
-    let decomposed = |text: &str| text.replace('é', "e\u{301}").replace('ő', "o\u{30b}").replace('á', "a\u{301}").replace('É', "E\u{301}");
+    let decomposed = |text: &str| {
+        text.replace('é', "e\u{301}").replace('ő', "o\u{30b}").replace('á', "a\u{301}").replace('É', "E\u{301}")
+    };
     let meaning = |text: &str, first: &str| {
         let game = load(text).unwrap().game(&[]).unwrap();
         (trace(&played(&game, first)).unwrap(), game.rules().description().concat())
     };
     let half = clean.replacen("kő", "ko\u{30b}", 1);
-    for saved in [clean.replace('\n', "\r\n"), format!("\u{feff}{clean}"), clean.replace("  ", "\t"), clean.replace('\n', "  \n"), clean.trim_end().into(), decomposed(clean), half] {
+    for saved in [
+        clean.replace('\n', "\r\n"),
+        format!("\u{feff}{clean}"),
+        clean.replace("  ", "\t"),
+        clean.replace('\n', "  \n"),
+        clean.trim_end().into(),
+        decomposed(clean),
+        half,
+    ] {
         assert_eq!(meaning(&saved, &decomposed("  LÉP   A1 ")), meaning(clean, "lép a1"), "{saved}");
     }
 }
@@ -135,8 +181,13 @@ fn a_file_means_the_same_however_it_was_saved() {
 fn options_forgive_case_and_spacing_and_name_what_is_allowed() {
     let rules = Rules::bundled("Connect-Four").unwrap();
     let game = rules.game(&[(" Clear-Rows ", "TRUE"), ("goal", " Avoid"), ("rows", " 05 ")]).unwrap();
-    assert_eq!(game.options().iter().map(|option| option.value.as_str()).collect::<Vec<_>>(), ["8", "5", "4", "avoid", "false", "top", "true", "1000"]);
-    for (option, expected) in [(("rows", "17"), "2..16"), (("goal", "avod"), "make or avoid"), (("colums", "7"), "did you mean `columns`?")] {
+    assert_eq!(
+        game.options().iter().map(|option| option.value.as_str()).collect::<Vec<_>>(),
+        ["8", "5", "4", "avoid", "false", "top", "true", "1000"]
+    );
+    for (option, expected) in
+        [(("rows", "17"), "2..16"), (("goal", "avod"), "make or avoid"), (("colums", "7"), "did you mean `columns`?")]
+    {
         let error = rules.game(&[option]).unwrap_err();
         assert!(error.kind() == korong::ErrorKind::Usage && error.summary().contains(expected), "{error}");
     }
@@ -147,10 +198,16 @@ fn options_forgive_case_and_spacing_and_name_what_is_allowed() {
 #[ignore = "needs the process to itself"]
 #[cfg(target_os = "linux")]
 fn loading_ten_thousand_games_does_not_grow_memory() {
-    let pages = || std::fs::read_to_string("/proc/self/statm").unwrap().split(' ').nth(1).unwrap().parse::<usize>().unwrap();
+    let pages =
+        || std::fs::read_to_string("/proc/self/statm").unwrap().split(' ').nth(1).unwrap().parse::<usize>().unwrap();
     let load_and_compile = |count: u64| {
         for seed in 0..count {
-            let start = Rules::load(Source::new("a.rules", "game \"G\" extends \"yavalath\""), &Bundled).unwrap().game(&[("size", "3")]).unwrap().start().unwrap();
+            let start = Rules::load(Source::new("a.rules", "game \"G\" extends \"yavalath\""), &Bundled)
+                .unwrap()
+                .game(&[("size", "3")])
+                .unwrap()
+                .start()
+                .unwrap();
             assert!(korong::Playouts::new(&start).unwrap().run(seed, 100).unwrap().is_finished);
         }
     };

@@ -30,6 +30,11 @@ fn recorded_games_replay_with_the_same_number_of_moves_at_each_step() {
             position.play(position.parse(text).unwrap()).unwrap();
         }
         let winners: Vec<usize> = position.winners().into_iter().map(|player| player + 1).collect();
-        assert_eq!((position.turn(), format!("winners {winners:?}").as_str()), (korong::Turn::Over, *result), "{}", entry[0]);
+        assert_eq!(
+            (position.turn(), format!("winners {winners:?}").as_str()),
+            (korong::Turn::Over, *result),
+            "{}",
+            entry[0]
+        );
     });
 }

@@ -11,12 +11,24 @@ const PLAY: &str = "play turns { choose place(at in empty) { put stone(mover) on
 /// `play` unless it has one.
 fn report(cases: &[&str]) -> String {
     let reports = cases.iter().map(|case| {
-        let text = if case.starts_with("game") { (*case).to_owned() } else { format!("{PREAMBLE}{case}\n{}", if case.contains("play ") { "" } else { PLAY }) };
-        let mut diagnostics = Analysis::new(Source::new("test.rules", &text), &Bundled).diagnostics(Thoroughness::Quick);
-        let failures = load(&text).into_iter().flat_map(|rules| run_tests(&rules, korong::Engine::Hooks)).filter_map(|result| result.outcome.err());
+        let text = if case.starts_with("game") {
+            (*case).to_owned()
+        } else {
+            format!("{PREAMBLE}{case}\n{}", if case.contains("play ") { "" } else { PLAY })
+        };
+        let mut diagnostics =
+            Analysis::new(Source::new("test.rules", &text), &Bundled).diagnostics(Thoroughness::Quick);
+        let failures = load(&text)
+            .into_iter()
+            .flat_map(|rules| run_tests(&rules, korong::Engine::Hooks))
+            .filter_map(|result| result.outcome.err());
         diagnostics.extend(failures.flat_map(|error| error.diagnostics().to_vec()));
         assert!(diagnostics.iter().all(|diagnostic| Diagnostic::explanation(diagnostic.code()).is_ok()));
-        format!("----- source\n{}\n----- diagnostics\n{}", korong::printable(case), diagnostics.iter().map(|diagnostic| diagnostic.render(false)).collect::<String>())
+        format!(
+            "----- source\n{}\n----- diagnostics\n{}",
+            korong::printable(case),
+            diagnostics.iter().map(|diagnostic| diagnostic.render(false)).collect::<String>()
+        )
     });
     reports.collect()
 }
@@ -87,11 +99,23 @@ fn warnings() {
 
 #[test]
 fn failing_tests() {
-    insta::assert_snapshot!(report(&["test \"twice\" { moves \"place a1; place a1\" }", "test \"count\" { moves \"place a1\"; expect count(empty) == 9 }"]));
+    insta::assert_snapshot!(report(&[
+        "test \"twice\" { moves \"place a1; place a1\" }",
+        "test \"count\" { moves \"place a1\"; expect count(empty) == 9 }"
+    ]));
 }
 
 #[test]
 fn an_illegal_move_gets_the_condition_that_refused_it() {
-    let refusal = |described: &str, moves: &str| korong::Match::new(&game(described)).unwrap().play_all(moves).unwrap_err().diagnostics()[0].render(false);
-    insta::assert_snapshot!([refusal("connect-four rows=2", "drop a; drop a; drop a"), refusal("lines-of-action", "move b1 b2"), refusal("yavalath", "plase a1")].concat());
+    let refusal = |described: &str, moves: &str| {
+        korong::Match::new(&game(described)).unwrap().play_all(moves).unwrap_err().diagnostics()[0].render(false)
+    };
+    insta::assert_snapshot!(
+        [
+            refusal("connect-four rows=2", "drop a; drop a; drop a"),
+            refusal("lines-of-action", "move b1 b2"),
+            refusal("yavalath", "plase a1")
+        ]
+        .concat()
+    );
 }

@@ -27,9 +27,16 @@ fn whole_file(example: &str) -> String {
     }
     let reference = page("docs/reference.md");
     let first_word = |line: &str| line.split(' ').next().unwrap_or_default().to_owned();
-    let (steps, own): (Vec<&str>, Vec<&str>) = example.lines().partition(|line| ["setup", "moves", "expect"].contains(&first_word(line).as_str()));
-    let kept = examples(&reference, "korong")[0].lines().filter(|line| own.iter().all(|own| first_word(own) != first_word(line)));
-    format!("{}\ntest \"example\" {{\n{}\n}}\n", kept.chain(own.iter().copied()).collect::<Vec<_>>().join("\n"), steps.join("\n"))
+    let (steps, own): (Vec<&str>, Vec<&str>) =
+        example.lines().partition(|line| ["setup", "moves", "expect"].contains(&first_word(line).as_str()));
+    let kept = examples(&reference, "korong")[0]
+        .lines()
+        .filter(|line| own.iter().all(|own| first_word(own) != first_word(line)));
+    format!(
+        "{}\ntest \"example\" {{\n{}\n}}\n",
+        kept.chain(own.iter().copied()).collect::<Vec<_>>().join("\n"),
+        steps.join("\n")
+    )
 }
 
 #[test]
@@ -42,7 +49,8 @@ fn every_example_checks_and_passes_its_tests() {
         for result in ENGINES.into_iter().flat_map(|engine| run_tests(&rules, engine)) {
             result.outcome.unwrap_or_else(|error| panic!("{example}\n{error}"));
         }
-        let faults: Vec<Diagnostic> = audit(&rules, Thoroughness::Quick).into_iter().filter(|diagnostic| !diagnostic.is_warning()).collect();
+        let faults: Vec<Diagnostic> =
+            audit(&rules, Thoroughness::Quick).into_iter().filter(|diagnostic| !diagnostic.is_warning()).collect();
         assert!(faults.is_empty() || !example.starts_with("game "), "{example}\n{faults:?}");
     });
 }
@@ -56,11 +64,21 @@ fn each_explained_error_is_what_its_example_gives() {
         for example in examples(section, "wrong") {
             let text = whole_file(example);
             let mut found = Analysis::new(Source::new("a.rules", &text), &Bundled).diagnostics(Thoroughness::Deep);
-            found.extend(load(&text).into_iter().flat_map(|rules| run_tests(&rules, Engine::Hooks)).filter_map(|result| result.outcome.err()).map(|error| error.diagnostics()[0].clone()));
+            found.extend(
+                load(&text)
+                    .into_iter()
+                    .flat_map(|rules| run_tests(&rules, Engine::Hooks))
+                    .filter_map(|result| result.outcome.err())
+                    .map(|error| error.diagnostics()[0].clone()),
+            );
             assert!(found.iter().any(|diagnostic| diagnostic.code() == code), "{code}: {found:?}");
         }
     }
-    let listed = Diagnostic::explanation("?").unwrap_err().diagnostics()[0].hint().unwrap().replace("the codes are ", "").replace(" and ", ", ");
+    let listed = Diagnostic::explanation("?").unwrap_err().diagnostics()[0]
+        .hint()
+        .unwrap()
+        .replace("the codes are ", "")
+        .replace(" and ", ", ");
     assert!(listed.split(", ").all(|code| Diagnostic::explanation(code).is_ok()), "{listed}");
 }
 
@@ -69,8 +87,12 @@ fn the_reference_has_every_keyword_and_built_in() {
     let reference = page("docs/reference.md");
     let headings: String = reference.lines().filter(|line| line.starts_with("### ")).collect();
     for (word, kind) in Analysis::new(Source::new("empty.rules", ""), &Bundled).completions(0) {
-        let is_in_a_heading = headings.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|own| own == word);
-        assert!(ManualEntry::of(&word).is_some() || kind == Highlight::Keyword && (is_in_a_heading || word == "move"), "{word}");
+        let is_in_a_heading =
+            headings.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|own| own == word);
+        assert!(
+            ManualEntry::of(&word).is_some() || kind == Highlight::Keyword && (is_in_a_heading || word == "move"),
+            "{word}"
+        );
     }
 }
 
@@ -80,15 +102,27 @@ fn the_list_of_games_is_true() {
     let table = |names: Vec<&str>| {
         let rows = names.into_iter().map(|name| {
             let (rules, game) = (Rules::bundled(name).unwrap(), game(name));
-            let options: Vec<String> = game.options().iter().map(|option| format!("`{}={}` ({})", option.name, option.value, option.values)).collect();
-            format!("| `{name}` | {} | {} | {} | {} |\n", rules.title(), rules.designer().unwrap_or_default(), game.players(), options.join(", "))
+            let options: Vec<String> = game
+                .options()
+                .iter()
+                .map(|option| format!("`{}={}` ({})", option.name, option.value, option.values))
+                .collect();
+            format!(
+                "| `{name}` | {} | {} | {} | {} |\n",
+                rules.title(),
+                rules.designer().unwrap_or_default(),
+                game.players(),
+                options.join(", ")
+            )
         });
         format!("| Name | Title | Designer | Players | Options |\n|---|---|---|--:|---|\n{}", rows.collect::<String>())
     };
     let expected = format!(
         "# The games\n\n`korong rules NAME` prints a game's rules, its rulings and what each option means. The tables give the\n\
          default of each option, and the players at those defaults.\n\n{}\n## Variants\n\n{}\n## Examples\n\nClassic games, which show what else the language can say.\n\n{}",
-        table(Bundled::games()), table(Bundled::variants()), table(Bundled::examples())
+        table(Bundled::games()),
+        table(Bundled::variants()),
+        table(Bundled::examples())
     );
     if std::env::var_os("KORONG_UPDATE").is_some() {
         std::fs::write(path("docs/games.md"), &expected).unwrap();

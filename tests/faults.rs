@@ -34,13 +34,24 @@ fn a_full_board_ends_the_game() {
 fn a_line_is_found_in_every_direction_and_place() {
     for (width, height) in [(7, 4), (4, 9), (23, 5)] {
         let game = game(&format!("amoba width={width} height={height} line=3"));
-        let name = |(x, y): (i32, i32)| ((1..=width).contains(&x) && (1..=height).contains(&y)).then(|| format!("{}{y}", char::from(b'`' + x as u8)));
+        let name = |(x, y): (i32, i32)| {
+            ((1..=width).contains(&x) && (1..=height).contains(&y))
+                .then(|| format!("{}{y}", char::from(b'`' + x as u8)))
+        };
         let cells = || (1..=width).flat_map(|x| (1..=height).map(move |y| (x, y)));
-        for ((x, y), (dx, dy), last) in cells().flat_map(|cell| [(1, 0), (0, 1), (1, 1), (1, -1)].into_iter().flat_map(move |way| (0..3).map(move |last| (cell, way, last)))) {
-            let Some(mut line) = (0..3).map(|step| name((x + step * dx, y + step * dy))).collect::<Option<Vec<_>>>() else { continue };
+        for ((x, y), (dx, dy), last) in cells().flat_map(|cell| {
+            [(1, 0), (0, 1), (1, 1), (1, -1)].into_iter().flat_map(move |way| (0..3).map(move |last| (cell, way, last)))
+        }) {
+            let Some(mut line) = (0..3).map(|step| name((x + step * dx, y + step * dy))).collect::<Option<Vec<_>>>()
+            else {
+                continue;
+            };
             let spare: Vec<String> = cells().filter_map(name).filter(|cell| !line.contains(cell)).take(2).collect();
             line.swap(last, 2);
-            let played = played(&game, &placements(&[&line[0], &spare[0], &line[1], &spare[1], &line[2]].map(String::as_str).join(" ")));
+            let played = played(
+                &game,
+                &placements(&[&line[0], &spare[0], &line[1], &spare[1], &line[2]].map(String::as_str).join(" ")),
+            );
             assert_eq!(played.position().winners(), [0], "{line:?}");
         }
     }
@@ -56,14 +67,17 @@ fn six_made_by_filling_a_gap_are_judged_by_the_rules() {
 
 #[test]
 fn a_repetition_needs_the_same_player_to_move() {
-    let game = load(&format!("{PREAMBLE}play turns {{ if visits == 2 {{ draw }}; choose pass }}")).unwrap().game(&[]).unwrap();
+    let game =
+        load(&format!("{PREAMBLE}play turns {{ if visits == 2 {{ draw }}; choose pass }}")).unwrap().game(&[]).unwrap();
     assert_eq!(played(&game, "pass").position().turn(), Turn::Player(1));
     assert_eq!(played(&game, "pass; pass").position().turn(), Turn::Over);
 }
 
 #[test]
 fn a_variable_that_cannot_matter_does_not_tell_positions_apart() {
-    let text = format!("{PREAMBLE}var last: 1..2\nplay turns {{ choose say(n in 1..2) {{ last = n }}; choose echo(n in 1..2) where n == last {{}} }}");
+    let text = format!(
+        "{PREAMBLE}var last: 1..2\nplay turns {{ choose say(n in 1..2) {{ last = n }}; choose echo(n in 1..2) where n == last {{}} }}"
+    );
     let game = load(&text).unwrap().game(&[]).unwrap();
     assert_ne!(played(&game, "say 1").position(), played(&game, "say 2").position());
     assert_eq!(played(&game, "say 1; echo 1").position(), played(&game, "say 2; echo 2").position());
@@ -72,7 +86,13 @@ fn a_variable_that_cannot_matter_does_not_tell_positions_apart() {
 #[test]
 fn a_move_that_completes_the_other_players_row_ends_the_game() {
     // Red's last stone lifts Yellow's c1 into the second rank, beside a2 and b2.
-    assert_eq!(winners("connect-four entry=bottom line=3", "drop h; drop a; drop a; drop b; drop h; drop b; drop f; drop c; drop c"), Some(vec![1]));
+    assert_eq!(
+        winners(
+            "connect-four entry=bottom line=3",
+            "drop h; drop a; drop a; drop b; drop h; drop b; drop f; drop c; drop c"
+        ),
+        Some(vec![1])
+    );
 }
 
 #[test]
@@ -85,7 +105,8 @@ fn an_endless_board_has_no_edge() {
     }
     // A zigzag north crosses from word to word of its columns.
     let text = "game \"Strip\"\nboard endless_triangles\nplayers 1..1\npiece tile\nplay turns { choose place(at in (neighbours(occupied) + cell(1, 0)) & empty) { put tile on at } }";
-    let climbing: String = (0..150).map(|y| format!("place {},{y}; place {},{};", (y + 1) % 2, (y + 1) % 2, y + 1)).collect();
+    let climbing: String =
+        (0..150).map(|y| format!("place {},{y}; place {},{};", (y + 1) % 2, (y + 1) % 2, y + 1)).collect();
     for engine in ENGINES {
         assert_eq!(played(&load(text).unwrap().game_on(engine, &[]).unwrap(), &climbing).moves().len(), 300);
     }
@@ -94,7 +115,8 @@ fn an_endless_board_has_no_edge() {
 #[test]
 fn secrets_do_not_leak_through_history_undo_or_refusals() {
     let game = game("fantazmi");
-    let [mut first, mut second] = ["b1; mark c1", "d2; mark e2"].map(|marks| played(&game, &format!("mark {marks}; mark d1; mark e1; mark b5")));
+    let [mut first, mut second] =
+        ["b1; mark c1", "d2; mark e2"].map(|marks| played(&game, &format!("mark {marks}; mark d1; mark e1; mark b5")));
     for _ in 0..4 {
         assert_eq!(first.view(Viewer::Player(1)).unwrap(), second.view(Viewer::Player(1)).unwrap());
         let [one, other] = [&mut first, &mut second].map(|played| played.play_all("mark a1").unwrap_err().to_string());
@@ -105,7 +127,10 @@ fn secrets_do_not_leak_through_history_undo_or_refusals() {
 
 #[test]
 fn undo_takes_a_score_back() {
-    let mut played = played(&game("kipotyogtatos scoring=penalty"), "name red; place a1; name red; place b1; name red; place d1; take a1 b1");
+    let mut played = played(
+        &game("kipotyogtatos scoring=penalty"),
+        "name red; place a1; name red; place b1; name red; place d1; take a1 b1",
+    );
     assert_eq!(played.position().scores().unwrap(), Some(vec![0, -1, 0, 0]));
     played.undo();
     assert_eq!(played.position().scores().unwrap(), Some(vec![0; 4]));

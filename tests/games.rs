@@ -50,7 +50,10 @@ fn code_lines(name: &str) -> usize {
 fn each_is_short() {
     let mut lengths: Vec<usize> = Bundled::games().into_iter().map(code_lines).collect();
     lengths.sort_unstable();
-    assert!(lengths[lengths.len() / 2] <= 40 && Bundled::playable().into_iter().all(|name| code_lines(name) <= 150), "{lengths:?}");
+    assert!(
+        lengths[lengths.len() / 2] <= 40 && Bundled::playable().into_iter().all(|name| code_lines(name) <= 150),
+        "{lengths:?}"
+    );
     assert!(code_lines("yavalath") <= 15);
     assert!(Bundled::source("kipotyogtatos-triangles").unwrap().text().lines().count() <= 10);
 }
@@ -61,13 +64,26 @@ fn the_engine_names_no_game() {
         let Ok(text) = std::fs::read_to_string(path) else {
             return path.read_dir().unwrap().for_each(|entry| visit(&entry.unwrap().path(), names));
         };
-        let code = text.lines().filter(|line| !line.trim_start().starts_with("//!") && !line.trim_start().starts_with("///")).collect::<Vec<_>>().join("\n").to_lowercase();
+        let code = text
+            .lines()
+            .filter(|line| !line.trim_start().starts_with("//!") && !line.trim_start().starts_with("///"))
+            .collect::<Vec<_>>()
+            .join("\n")
+            .to_lowercase();
         for name in names {
-            assert!(!code.replace(['_', ' '], "-").split(|letter: char| !letter.is_alphanumeric() && letter != '-').any(|words| format!("-{words}-").contains(&format!("-{name}-"))), "{} names {name}", path.display());
+            assert!(
+                !code
+                    .replace(['_', ' '], "-")
+                    .split(|letter: char| !letter.is_alphanumeric() && letter != '-')
+                    .any(|words| format!("-{words}-").contains(&format!("-{name}-"))),
+                "{} names {name}",
+                path.display()
+            );
         }
     }
     // These are ordinary words too.
-    let names: Vec<&str> = Bundled::playable().into_iter().filter(|name| !["span", "go", "hex"].contains(name)).collect();
+    let names: Vec<&str> =
+        Bundled::playable().into_iter().filter(|name| !["span", "go", "hex"].contains(name)).collect();
     visit(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), &names);
 }
 

@@ -17,23 +17,45 @@ fn seeds(default: u64) -> impl ParallelIterator<Item = u64> {
 
 #[test]
 fn every_layer_agrees_on_generated_rules() {
-    let compared: usize = seeds(60).map(|seed| {
-        let text = Generator::file(random(seed));
-        let (rules, context) = (load(&text).unwrap_or_else(|error| panic!("seed {seed}\n{text}\n{error}")), format!("seed {seed}\n{text}"));
-        let games: Result<Vec<_>, _> = ENGINES.iter().map(|&engine| rules.game_on(engine, &[])).collect();
-        match games {
-            Ok(games) => assert_layers_agree(&games, seed, 30, &context),
-            Err(error) if error.diagnostics()[0].code() == "limit" => 0,
-            Err(error) => panic!("{context}\n{error}"),
-        }
-    }).sum();
+    let compared: usize = seeds(60)
+        .map(|seed| {
+            let text = Generator::file(random(seed));
+            let (rules, context) = (
+                load(&text).unwrap_or_else(|error| panic!("seed {seed}\n{text}\n{error}")),
+                format!("seed {seed}\n{text}"),
+            );
+            let games: Result<Vec<_>, _> = ENGINES.iter().map(|&engine| rules.game_on(engine, &[])).collect();
+            match games {
+                Ok(games) => assert_layers_agree(&games, seed, 30, &context),
+                Err(error) if error.diagnostics()[0].code() == "limit" => 0,
+                Err(error) => panic!("{context}\n{error}"),
+            }
+        })
+        .sum();
     println!("{compared} moves compared");
     assert!(compared > 1000);
 }
 
 /// A bundled file with a few stretches cut, doubled, or replaced by others or by odd characters.
 fn mangled(seed: u64) -> String {
-    const ODD: [&str; 16] = ["{", "}", "(", "\"", "\"\"\"", "\n", "\u{1b}[31m", "é", "𝄞", "\u{feff}", "\r", "0", "99999999999", "-", "if ", " in "];
+    const ODD: [&str; 16] = [
+        "{",
+        "}",
+        "(",
+        "\"",
+        "\"\"\"",
+        "\n",
+        "\u{1b}[31m",
+        "é",
+        "𝄞",
+        "\u{feff}",
+        "\r",
+        "0",
+        "99999999999",
+        "-",
+        "if ",
+        " in ",
+    ];
     let mut random = random(seed);
     let source = Bundled::source(Bundled::playable().choose(&mut random).unwrap()).unwrap();
     let code = source.text().split_once("\n}\n").map_or(source.text(), |(_, code)| code);
@@ -44,7 +66,14 @@ fn mangled(seed: u64) -> String {
             0 => _ = pieces.remove(at),
             1 => pieces.insert(at, ODD.choose(&mut random).unwrap()),
             2 => pieces.insert(at, other),
-            _ => pieces[at] = pieces.iter().cycle().skip(random.random_range(0..pieces.len())).find(|piece| piece.chars().last() == pieces[at].chars().last()).unwrap(),
+            _ => {
+                pieces[at] = pieces
+                    .iter()
+                    .cycle()
+                    .skip(random.random_range(0..pieces.len()))
+                    .find(|piece| piece.chars().last() == pieces[at].chars().last())
+                    .unwrap()
+            }
         }
     }
     source.text()[..source.text().len() - code.len()].to_owned() + &pieces.concat()
@@ -60,16 +89,24 @@ fn a_mangled_file_gets_diagnostics_that_are_safe_to_print() {
         }
         let offset = text.floor_char_boundary(seed as usize * 7919 % text.len());
         assert!(analysis.completions(offset).contains_key("choose"), "seed {seed}");
-        assert!(analysis.hover(offset).is_none_or(|(bytes, _)| bytes.start <= offset) && analysis.highlights().is_sorted_by_key(|(bytes, _)| bytes.start));
+        assert!(
+            analysis.hover(offset).is_none_or(|(bytes, _)| bytes.start <= offset)
+                && analysis.highlights().is_sorted_by_key(|(bytes, _)| bytes.start)
+        );
     });
 }
 
 #[test]
 fn formatting_changes_only_white_space_and_only_once() {
     let visible = |text: &str| text.split_whitespace().collect::<String>();
-    let verdict = |text: &str| load(text).map(drop).map_err(|error| error.diagnostics().iter().map(|diagnostic| diagnostic.code()).collect::<Vec<_>>());
+    let verdict = |text: &str| {
+        load(text)
+            .map(drop)
+            .map_err(|error| error.diagnostics().iter().map(|diagnostic| diagnostic.code()).collect::<Vec<_>>())
+    };
     seeds(300).for_each(|seed| {
-        let text = if seed.is_multiple_of(3) { Generator::file(random(seed)).replace(", ", " ,\t") } else { mangled(seed) };
+        let text =
+            if seed.is_multiple_of(3) { Generator::file(random(seed)).replace(", ", " ,\t") } else { mangled(seed) };
         let Ok(once) = format(&Source::new("a.rules", &text)) else { return };
         assert_eq!((visible(&once), verdict(&once)), (visible(&text), verdict(&text)), "seed {seed}");
         assert_eq!(format(&Source::new("a.rules", &once)).unwrap(), once, "seed {seed}");

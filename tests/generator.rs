@@ -5,38 +5,166 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 const BOARDS: &[&str] = &[
-    "grid(4, 4)", "grid(8, 8)", "grid(9, 7, diagonals: false)", "grid(16, 8)", "grid(2, 5, wrap: {e})", "grid(5, 4, wrap: {e, n})", "grid(1, 3, wrap: {e})",
-    "grid(19, 19)", "grid(30, 30)", "grid(64, 3)", "grid(3, 3, levels: 3)", "hexagon(3)", "hexagon(5)", "hexagon(6) without corners", "triangle(6)",
-    "triangle(12) without centre", "rhombus(5, 3)", "pyramid(3)", "triangle_tiles(7, 4)", "grid(6, 6) without {c3, d4}",
+    "grid(4, 4)",
+    "grid(8, 8)",
+    "grid(9, 7, diagonals: false)",
+    "grid(16, 8)",
+    "grid(2, 5, wrap: {e})",
+    "grid(5, 4, wrap: {e, n})",
+    "grid(1, 3, wrap: {e})",
+    "grid(19, 19)",
+    "grid(30, 30)",
+    "grid(64, 3)",
+    "grid(3, 3, levels: 3)",
+    "hexagon(3)",
+    "hexagon(5)",
+    "hexagon(6) without corners",
+    "triangle(6)",
+    "triangle(12) without centre",
+    "rhombus(5, 3)",
+    "pyramid(3)",
+    "triangle_tiles(7, 4)",
+    "grid(6, 6) without {c3, d4}",
 ];
 const ENDLESS: &[&str] = &["endless_squares", "endless_hexagons", "endless_triangles"];
 
 /// Each template has holes: a capital letter for the kind of thing that goes there.
 const CELLS: &[&str] = &[
-    "(S + S)", "(S - S)", "(S & S)", "(S & empty)", "(S - mine)", "step(S, D)", "step(S, D, 2)", "step(S, D, N % 4)", "neighbours(S)", "slide(S, D, over: S)",
-    "beyond(S, D, over: S)", "flood(S, over: S)", "(if B then S else S)", "union(S for d in directions)", "union(step(S, d) for d in axes)", "{c for c in S if B}",
-    "common(S + S for k in 1..2)", "spread(step(c, D) & occupied for c in S)", "first(S, N % 3)", "showing(stone(P))", "holding(stone(P))", "near(S)",
+    "(S + S)",
+    "(S - S)",
+    "(S & S)",
+    "(S & empty)",
+    "(S - mine)",
+    "step(S, D)",
+    "step(S, D, 2)",
+    "step(S, D, N % 4)",
+    "neighbours(S)",
+    "slide(S, D, over: S)",
+    "beyond(S, D, over: S)",
+    "flood(S, over: S)",
+    "(if B then S else S)",
+    "union(S for d in directions)",
+    "union(step(S, d) for d in axes)",
+    "{c for c in S if B}",
+    "common(S + S for k in 1..2)",
+    "spread(step(c, D) & occupied for c in S)",
+    "first(S, N % 3)",
+    "showing(stone(P))",
+    "holding(stone(P))",
+    "near(S)",
     "(after { discard S } (S))",
 ];
-const BOUNDED_CELLS: &[&str] = &["empty", "(cells - S)", "slide(S, D)", "slide(S, D, over: empty)", "beyond(S, D, over: empty)", "edge(D)", "rim", "hull(S)", "flood(S, over: empty)", "first(files)"];
-const ANCHORED_CELLS: &[&str] = &["C", "step(C, D)", "step(C, D, 3)", "neighbours(C)", "between(C, C)", "{C, C}", "(step(C, D) + step(C, D, 2))", "union(step(C, d, 1 + N % 2) for d in directions)"];
+const BOUNDED_CELLS: &[&str] = &[
+    "empty",
+    "(cells - S)",
+    "slide(S, D)",
+    "slide(S, D, over: empty)",
+    "beyond(S, D, over: empty)",
+    "edge(D)",
+    "rim",
+    "hull(S)",
+    "flood(S, over: empty)",
+    "first(files)",
+];
+const ANCHORED_CELLS: &[&str] = &[
+    "C",
+    "step(C, D)",
+    "step(C, D, 3)",
+    "neighbours(C)",
+    "between(C, C)",
+    "{C, C}",
+    "(step(C, D) + step(C, D, 2))",
+    "union(step(C, d, 1 + N % 2) for d in directions)",
+];
 const NUMBERS: &[&str] = &[
-    "count(S)", "run(S)", "run(mine, along: D)", "(N + N)", "(N - N)", "(N * 2)", "(N / 3)", "min(N, N)", "max(N, N)", "abs(N)", "(if B then N else N)", "sum(N for k in 1..3)",
-    "count(B for c in S)", "tally[P]", "count(trail)", "depth(N % 3)", "count(rivals)", "sum(x(c) for c in trail)",
+    "count(S)",
+    "run(S)",
+    "run(mine, along: D)",
+    "(N + N)",
+    "(N - N)",
+    "(N * 2)",
+    "(N / 3)",
+    "min(N, N)",
+    "max(N, N)",
+    "abs(N)",
+    "(if B then N else N)",
+    "sum(N for k in 1..3)",
+    "count(B for c in S)",
+    "tally[P]",
+    "count(trail)",
+    "depth(N % 3)",
+    "count(rivals)",
+    "sum(x(c) for c in trail)",
 ];
-const ANCHORED_NUMBERS: &[&str] = &["run(mine, through: C)", "run(S, through: C)", "run(theirs, through: C, along: D)", "height(C)", "x(C)", "distance_squared(C, C)", "level(stone(P), C)"];
+const ANCHORED_NUMBERS: &[&str] = &[
+    "run(mine, through: C)",
+    "run(S, through: C)",
+    "run(theirs, through: C, along: D)",
+    "height(C)",
+    "x(C)",
+    "distance_squared(C, C)",
+    "level(stone(P), C)",
+];
 const CONDITIONS: &[&str] = &[
-    "any(S)", "none(S)", "(N < N)", "(N == N)", "(B and B)", "(B or B)", "(not B)", "(S within S)", "(S == S)", "(run(S) >= 3)", "(run(mine) > 1)", "(2 in runs(S))", "connected(S)",
-    "aligned(S)", "collinear(S)", "any(B for c in S)", "all(B for d in directions)", "(P == P)", "(P in playing)",
+    "any(S)",
+    "none(S)",
+    "(N < N)",
+    "(N == N)",
+    "(B and B)",
+    "(B or B)",
+    "(not B)",
+    "(S within S)",
+    "(S == S)",
+    "(run(S) >= 3)",
+    "(run(mine) > 1)",
+    "(2 in runs(S))",
+    "connected(S)",
+    "aligned(S)",
+    "collinear(S)",
+    "any(B for c in S)",
+    "all(B for d in directions)",
+    "(P == P)",
+    "(P in playing)",
 ];
-const ANCHORED_CONDITIONS: &[&str] = &["(C in S)", "(C not in mine)", "(C < C)", "(C in trail)", "(2 in runs(mine, through: C))", "any(step(C, D) & theirs)", "any(step(C, D, 2) & mine)"];
+const ANCHORED_CONDITIONS: &[&str] = &[
+    "(C in S)",
+    "(C not in mine)",
+    "(C < C)",
+    "(C in trail)",
+    "(2 in runs(mine, through: C))",
+    "any(step(C, D) & theirs)",
+    "any(step(C, D, 2) & mine)",
+];
 const ACTIONS: &[&str] = &[
-    "put stone(P) on S & empty", "discard S & theirs", "discard first(S, 2)", "if B { A } else { A }", "for c in first(S, 3) { A }", "for d in directions if B { A }", "marked = S",
-    "tally[P] = N % 5", "for c in first(S & showing(stone), 2) { c.owner = P }", "if B and B and B { win P }", "as P { A }", "put flag on first(S & empty, 1)",
-    "for c in first(S, 1) { if count(trail) < 3 { trail += c } else { trail = [c] } }", "for c in first(S & occupied, 1) { for k in 1..1 { for c2 in first(S & empty, 1) { carry c -> c2 } } }",
+    "put stone(P) on S & empty",
+    "discard S & theirs",
+    "discard first(S, 2)",
+    "if B { A } else { A }",
+    "for c in first(S, 3) { A }",
+    "for d in directions if B { A }",
+    "marked = S",
+    "tally[P] = N % 5",
+    "for c in first(S & showing(stone), 2) { c.owner = P }",
+    "if B and B and B { win P }",
+    "as P { A }",
+    "put flag on first(S & empty, 1)",
+    "for c in first(S, 1) { if count(trail) < 3 { trail += c } else { trail = [c] } }",
+    "for c in first(S & occupied, 1) { for k in 1..1 { for c2 in first(S & empty, 1) { carry c -> c2 } } }",
     "if count(playing) > 2 and B { out P }",
 ];
-const STEPS: &[&str] = &["A", "X", "X", "may { Y }", "if B { X }", "as P { X }", "for p in rivals { as p { X } }", "roll k in 1..3 weighted 1 + N % 2 { A }", "if can { Y; need B } { X }", "must { Y; A; need B } otherwise { A }", "if visits == 2 { lose }"];
+const STEPS: &[&str] = &[
+    "A",
+    "X",
+    "X",
+    "may { Y }",
+    "if B { X }",
+    "as P { X }",
+    "for p in rivals { as p { X } }",
+    "roll k in 1..3 weighted 1 + N % 2 { A }",
+    "if can { Y; need B } { X }",
+    "must { Y; A; need B } otherwise { A }",
+    "if visits == 2 { lose }",
+];
 
 pub struct Generator {
     random: Random,
@@ -50,10 +178,15 @@ impl Generator {
     pub fn file(mut random: Random) -> String {
         let is_endless = random.random_ratio(1, 8);
         let board = *if is_endless { ENDLESS } else { BOARDS }.choose(&mut random).unwrap();
-        let (players, stacks) = (random.random_range(1..=4), if is_endless { 1 } else { *[1, 1, 3].choose(&mut random).unwrap() });
+        let (players, stacks) =
+            (random.random_range(1..=4), if is_endless { 1 } else { *[1, 1, 3].choose(&mut random).unwrap() });
         let mut generator = Generator { random, is_endless, cells: Vec::new(), ways: 0 };
         let steps: Vec<String> = (0..3).map(|_| generator.one_of(STEPS, 3)).collect();
-        let shift = if stacks == 1 && !is_endless { generator.fill("if B and B { shift cells toward D }", 1) } else { String::new() };
+        let shift = if stacks == 1 && !is_endless {
+            generator.fill("if B and B { shift cells toward D }", 1)
+        } else {
+            String::new()
+        };
         format!(
             "game \"Generated\"\nboard {board}\nstacks up to {stacks}\nplayers 1..{players}\npiece stone(owner: Player)\npiece flag\nlimit 40\nscores tally\n\
              var tally: 0..4 per Player = 0\nvar marked: set of Cell = centre\nvar trail: list of Cell up to 3\n\
@@ -79,19 +212,27 @@ impl Generator {
 
     /// A hole can use `c` and `d` if it lies inside a `for` that binds them.
     fn fill(&mut self, template: &str, depth: u32) -> String {
-        template.char_indices().map(|(at, letter)| {
-            let is_inside = |binder: &str| template.find(binder).is_some_and(|start| {
-                let domain_end = template[start..].find(" if ").or(template[start..].find(" { ")).map_or(template.len(), |length| start + length);
-                at < start || at > domain_end
-            });
-            let (has_cell, has_way) = (is_inside("for c in"), is_inside("for d in"));
-            self.cells.extend(has_cell.then_some("c"));
-            self.ways += usize::from(has_way);
-            let text = self.hole(letter, depth.saturating_sub(1));
-            self.cells.truncate(self.cells.len() - usize::from(has_cell));
-            self.ways -= usize::from(has_way);
-            text
-        }).collect()
+        template
+            .char_indices()
+            .map(|(at, letter)| {
+                let is_inside = |binder: &str| {
+                    template.find(binder).is_some_and(|start| {
+                        let domain_end = template[start..]
+                            .find(" if ")
+                            .or(template[start..].find(" { "))
+                            .map_or(template.len(), |length| start + length);
+                        at < start || at > domain_end
+                    })
+                };
+                let (has_cell, has_way) = (is_inside("for c in"), is_inside("for d in"));
+                self.cells.extend(has_cell.then_some("c"));
+                self.ways += usize::from(has_way);
+                let text = self.hole(letter, depth.saturating_sub(1));
+                self.cells.truncate(self.cells.len() - usize::from(has_cell));
+                self.ways -= usize::from(has_way);
+                text
+            })
+            .collect()
     }
 
     fn hole(&mut self, letter: char, depth: u32) -> String {
@@ -120,7 +261,9 @@ impl Generator {
         let from = self.fill("S", depth + 1);
         let moving = self.with_cell("from", |generator| {
             let to = generator.fill("S", depth + 2);
-            generator.with_cell("to", |generator| format!("move(from in first({from}, 6), to in {to}) {}", generator.fill("where B { A }", depth + 1)))
+            generator.with_cell("to", |generator| {
+                format!("move(from in first({from}, 6), to in {to}) {}", generator.fill("where B { A }", depth + 1))
+            })
         });
         match self.random.random_range(0..3) {
             0 => format!("choose {moving}"),

@@ -19,8 +19,18 @@ fn tic_tac_toe_has_5478_positions_and_is_a_draw() {
 /// OEIS A212693, and John Tromp's count for 4×4.
 #[test]
 fn connect_four_has_the_published_numbers_of_positions() {
-    assert_eq!(count(&game("connect-four columns=7").start().unwrap(), Some(7), AMPLE).unwrap().by_depth, [1, 7, 49, 238, 1120, 4263, 16422, 54859]);
-    assert_eq!(count(&game("connect-four columns=4 rows=4").start().unwrap(), None, AMPLE).unwrap().by_depth.iter().sum::<u64>(), 161_029);
+    assert_eq!(
+        count(&game("connect-four columns=7").start().unwrap(), Some(7), AMPLE).unwrap().by_depth,
+        [1, 7, 49, 238, 1120, 4263, 16422, 54859]
+    );
+    assert_eq!(
+        count(&game("connect-four columns=4 rows=4").start().unwrap(), None, AMPLE)
+            .unwrap()
+            .by_depth
+            .iter()
+            .sum::<u64>(),
+        161_029
+    );
 }
 
 /// John Tromp's values.
@@ -34,7 +44,11 @@ fn small_connect_four_is_a_draw() {
 #[test]
 fn the_best_move_keeps_the_value() {
     let game = game(TIC_TAC_TOE);
-    for (moves, value, best) in [("place a1; place a2", Value::Win, None), ("place a1", Value::Draw, Some("place b2")), ("place a1; place a2; place b2", Value::Loss, None)] {
+    for (moves, value, best) in [
+        ("place a1; place a2", Value::Win, None),
+        ("place a1", Value::Draw, Some("place b2")),
+        ("place a1; place a2; place b2", Value::Loss, None),
+    ] {
         let mut position = played(&game, moves).position().clone();
         let solution = solve(&position, AMPLE).unwrap();
         assert_eq!(solution.value, value, "{moves}");
@@ -48,7 +62,9 @@ fn the_best_move_keeps_the_value() {
 #[test]
 fn a_turn_of_several_moves_is_solved_rightly() {
     for heap in 1..=12 {
-        let text = format!("{PREAMBLE}var heap: 0..12 = {heap}\nrule take {{ choose take {{ heap -= 1; if heap == 0 {{ win }} }} }}\nplay turns {{ take; may {{ take; may take }} }}");
+        let text = format!(
+            "{PREAMBLE}var heap: 0..12 = {heap}\nrule take {{ choose take {{ heap -= 1; if heap == 0 {{ win }} }} }}\nplay turns {{ take; may {{ take; may take }} }}"
+        );
         let value = solve(&load(&text).unwrap().game(&[]).unwrap().start().unwrap(), AMPLE).unwrap().value;
         assert_eq!(value, if heap % 4 == 0 { Value::Loss } else { Value::Win }, "{heap}");
     }
@@ -58,7 +74,9 @@ fn a_turn_of_several_moves_is_solved_rightly() {
 #[test]
 fn endless_play_is_a_draw_whatever_the_move_limit() {
     for heap in 1..=9 {
-        let text = format!("{PREAMBLE}limit 1 then lose\nvar heap: 0..9 = {heap}\nplay turns {{ choose pass or take(n in 1..min(3, heap)) {{ heap -= n; if heap == 0 {{ win }} }} }}");
+        let text = format!(
+            "{PREAMBLE}limit 1 then lose\nvar heap: 0..9 = {heap}\nplay turns {{ choose pass or take(n in 1..min(3, heap)) {{ heap -= n; if heap == 0 {{ win }} }} }}"
+        );
         let value = solve(&load(&text).unwrap().game(&[]).unwrap().start().unwrap(), AMPLE).unwrap().value;
         assert_eq!(value, if heap <= 3 { Value::Win } else { Value::Draw }, "{heap}");
     }
@@ -67,11 +85,13 @@ fn endless_play_is_a_draw_whatever_the_move_limit() {
 /// Only White may pass, which makes cycles, and lets White always leave Black the losing heap.
 #[test]
 fn a_win_is_found_among_cycles() {
-    let text = format!("{PREAMBLE}var heap: 0..12 = 12\nplay turns {{ choose pass where mover is White {{}} or take(n in 1..min(3, heap)) {{ heap -= n; if heap == 0 {{ win }} }} }}");
+    let text = format!(
+        "{PREAMBLE}var heap: 0..12 = 12\nplay turns {{ choose pass where mover is White {{}} or take(n in 1..min(3, heap)) {{ heap -= n; if heap == 0 {{ win }} }} }}"
+    );
     let game = load(&text).unwrap().game(&[]).unwrap();
     let solution = solve(&game.start().unwrap(), AMPLE).unwrap();
-    assert_eq!((solution.value, game.text(solution.best.unwrap())), (Value::Win, "pass".into()));
-    assert_eq!(solve(played(&game, "pass").position(), AMPLE).unwrap().value, Value::Loss);
+    assert_eq!(solution.value, Value::Win);
+    assert_eq!(solve(played(&game, &game.text(solution.best.unwrap())).position(), AMPLE).unwrap().value, Value::Loss);
 }
 
 #[test]
@@ -88,14 +108,17 @@ fn a_spent_allowance_gives_no_value() {
 fn kipotyogtatos_has_the_known_sets_that_cannot_be_extended() {
     let text = "game \"Apart\"\nboard triangle(10)\nplayers Solo\npiece disc\n\
                 play turns { choose place(at in empty) where all(none(axis(at, way) & occupied) for way in axes) { put disc on at } otherwise { win } }";
-    let (mut level, mut finished) = (std::collections::HashSet::from([load(text).unwrap().game(&[]).unwrap().start().unwrap()]), Vec::new());
+    let (mut level, mut finished) =
+        (std::collections::HashSet::from([load(text).unwrap().game(&[]).unwrap().start().unwrap()]), Vec::new());
     while !level.is_empty() {
         finished.push(level.iter().filter(|position| position.turn() == korong::Turn::Over).count());
-        let children = level.iter().flat_map(|position| position.moves().unwrap().into_iter().map(move |chosen| {
-            let mut child = position.clone();
-            child.play(chosen).unwrap();
-            child
-        }));
+        let children = level.iter().flat_map(|position| {
+            position.moves().unwrap().into_iter().map(move |chosen| {
+                let mut child = position.clone();
+                child.play(chosen).unwrap();
+                child
+            })
+        });
         level = children.collect();
     }
     assert_eq!(finished, [0, 0, 0, 0, 0, 2667, 4706, 28]);

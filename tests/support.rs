@@ -1,4 +1,6 @@
-use korong::{Bundled, Engine, Error, Game, Match, Move, OptionValues, Playouts, Position, Random, Rules, Source, Turn, Viewer};
+use korong::{
+    Bundled, Engine, Error, Game, Match, Move, OptionValues, Playouts, Position, Random, Rules, Source, Turn, Viewer,
+};
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt, SeedableRng};
 
@@ -38,7 +40,8 @@ pub fn random(seed: u64) -> Random {
 /// A random game of at most `most` moves.
 pub fn random_game(game: &Game, seed: u64, most: usize) -> Match {
     let (mut played, mut random) = (Match::new(game).unwrap(), random(seed));
-    while let Some(chosen) = played.position().random_move(&mut random).unwrap().filter(|_| played.moves().len() < most) {
+    while let Some(chosen) = played.position().random_move(&mut random).unwrap().filter(|_| played.moves().len() < most)
+    {
         played.play(chosen).unwrap();
     }
     played
@@ -60,7 +63,11 @@ pub fn random_options(name: &str, seed: u64) -> String {
     let (default, mut random) = (game(name), random(seed));
     loop {
         let settings = default.options().iter().map(|option| match &option.values {
-            OptionValues::Range(low, high) => format!("{}={}", option.name, random.random_range(*low..=(*high).min(option.value.parse::<i64>().unwrap() + 3))),
+            OptionValues::Range(low, high) => format!(
+                "{}={}",
+                option.name,
+                random.random_range(*low..=(*high).min(option.value.parse::<i64>().unwrap() + 3))
+            ),
             OptionValues::Listed(values) => format!("{}={}", option.name, values.choose(&mut random).unwrap()),
         });
         let options = settings.collect::<Vec<_>>().join(" ");
@@ -93,11 +100,18 @@ pub fn assert_layers_agree(games: &[Game], seed: u64, most: u32, context: &str) 
         let trail: Vec<(usize, Move)> = playouts.trail().collect();
         let (mut own, mut expected) = (start.clone(), reference.clone());
         for (index, &(player, chosen)) in trail.iter().enumerate() {
-            let at = format!("{context}\nafter {:?}", trail[..index].iter().map(|(_, chosen)| game.text(*chosen)).collect::<Vec<_>>());
+            let at = format!(
+                "{context}\nafter {:?}",
+                trail[..index].iter().map(|(_, chosen)| game.text(*chosen)).collect::<Vec<_>>()
+            );
             let (Ok(own_facts), Ok(expected_facts)) = (facts(&own), facts(&expected)) else { return compared };
             assert_eq!(own_facts, expected_facts, "{at}");
             assert_eq!(player, expected.mover(), "{at}");
-            assert!(expected.is_legal(chosen).unwrap() && own.is_legal(chosen).unwrap(), "{} is not legal in {at}", game.text(chosen));
+            assert!(
+                expected.is_legal(chosen).unwrap() && own.is_legal(chosen).unwrap(),
+                "{} is not legal in {at}",
+                game.text(chosen)
+            );
             if own.play(chosen).is_err() | expected.play(chosen).is_err() {
                 return compared;
             }
@@ -110,7 +124,11 @@ pub fn assert_layers_agree(games: &[Game], seed: u64, most: u32, context: &str) 
                 return compared;
             }
         };
-        assert_eq!((outcome.is_finished, outcome.winners), (expected.turn() == Turn::Over, expected.winner_bits()), "{context}");
+        assert_eq!(
+            (outcome.is_finished, outcome.winners),
+            (expected.turn() == Turn::Over, expected.winner_bits()),
+            "{context}"
+        );
         assert_eq!(outcome.moves as usize, trail.len(), "{context}");
         let mut plain = Playouts::new(&start).unwrap();
         assert_eq!(plain.run(seed, most).unwrap(), outcome, "{context}");

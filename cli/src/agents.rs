@@ -38,7 +38,11 @@ impl FromStr for AgentName {
             ("medium", "") => mcts("playouts=5000")?,
             ("hard", "") => mcts("ms=2000")?,
             ("mcts", _) => mcts(&settings.to_lowercase())?,
-            ("exec", _) => Kind::Exec(shlex::split(settings).filter(|words| !words.is_empty()).ok_or("exec: takes a command, with its quotes closed")?),
+            ("exec", _) => Kind::Exec(
+                shlex::split(settings)
+                    .filter(|words| !words.is_empty())
+                    .ok_or("exec: takes a command, with its quotes closed")?,
+            ),
             _ => return Err(format!("an agent is {AGENTS}")),
         };
         Ok(AgentName { text: text.trim().to_owned(), kind })
@@ -49,7 +53,13 @@ fn mcts(settings: &str) -> Result<Kind, String> {
     let (mut budget, mut megabytes, mut rave) = (Budget::Playouts(1000), None, None);
     for setting in settings.split(':').filter(|setting| !setting.is_empty()) {
         let (key, value) = setting.split_once('=').unwrap_or((setting, ""));
-        let number = || value.trim().parse::<std::num::NonZeroU32>().map(|number| u64::from(number.get())).map_err(|_| format!("{key} takes a whole number from 1"));
+        let number = || {
+            value
+                .trim()
+                .parse::<std::num::NonZeroU32>()
+                .map(|number| u64::from(number.get()))
+                .map_err(|_| format!("{key} takes a whole number from 1"))
+        };
         match key.trim() {
             "playouts" => budget = Budget::Playouts(number()?),
             "ms" => budget = Budget::Time(Duration::from_millis(number()?)),
@@ -91,18 +101,29 @@ impl AgentName {
             Kind::Exec(command) => Box::new(Outside::new(command.clone(), patience)),
             Kind::Mcts { budget, megabytes, rave } => {
                 let mut agent = Mcts::new(*budget, seed);
-                (agent.most_bytes, agent.uses_rave, agent.interrupt) = (megabytes.map_or(agent.most_bytes, |size| size << 20), *rave, Arc::clone(interrupt));
+                (agent.most_bytes, agent.uses_rave, agent.interrupt) =
+                    (megabytes.map_or(agent.most_bytes, |size| size << 20), *rave, Arc::clone(interrupt));
                 Box::new(agent)
             }
         })
     }
 
-    pub fn create_program(&self, seed: u64, patience: Duration, interrupt: &Arc<AtomicBool>) -> Outcome<Box<dyn Agent>> {
-        self.create(seed, patience, interrupt).ok_or(Failure::Usage("a human can only take a seat in `korong play` and `korong serve`".into()))
+    pub fn create_program(
+        &self,
+        seed: u64,
+        patience: Duration,
+        interrupt: &Arc<AtomicBool>,
+    ) -> Outcome<Box<dyn Agent>> {
+        self.create(seed, patience, interrupt)
+            .ok_or(Failure::Usage("a human can only take a seat in `korong play` and `korong serve`".into()))
     }
 }
 
 /// Refuses a list that could not all be seated.
 pub fn ensure_seats(agents: &[AgentName], seats: usize) -> Outcome {
-    if agents.len() > seats { Err(Failure::Usage(format!("there are {} agents for {}", agents.len(), crate::output::counted(seats, "seat")))) } else { Ok(()) }
+    if agents.len() > seats {
+        Err(Failure::Usage(format!("there are {} agents for {}", agents.len(), crate::output::counted(seats, "seat"))))
+    } else {
+        Ok(())
+    }
 }

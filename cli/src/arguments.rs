@@ -81,7 +81,8 @@ impl Setup {
 
 impl GameArguments {
     pub fn game(&self) -> Outcome<Game> {
-        let options: Vec<(&str, &str)> = self.setup.options.iter().map(|(key, value)| (key.as_str(), value.as_str())).collect();
+        let options: Vec<(&str, &str)> =
+            self.setup.options.iter().map(|(key, value)| (key.as_str(), value.as_str())).collect();
         Ok(files::rules(&self.game)?.game_on(self.setup.engine.into(), &options)?)
     }
 

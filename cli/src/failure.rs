@@ -37,7 +37,8 @@ impl Failure {
 
     /// Whether a file or a test is at fault, rather than the caller.
     pub fn is_fault(&self) -> bool {
-        matches!(self, Failure::Fault(_) | Failure::Reported) || matches!(self, Failure::Engine(error) if error.kind() == ErrorKind::Rules)
+        matches!(self, Failure::Fault(_) | Failure::Reported)
+            || matches!(self, Failure::Engine(error) if error.kind() == ErrorKind::Rules)
     }
 
     pub fn tell(&self) {

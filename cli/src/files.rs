@@ -42,9 +42,12 @@ pub fn write_atomically(path: &Path, text: &str) -> Outcome {
 
 /// Creates a file in one step, unless there is one.
 pub fn create(path: &Path, text: &str) -> Outcome {
-    let created = draft_beside(path, text).and_then(|draft| draft.persist_noclobber(path).map_err(|failure| failure.error));
+    let created =
+        draft_beside(path, text).and_then(|draft| draft.persist_noclobber(path).map_err(|failure| failure.error));
     created.map(drop).map_err(|error| match error.kind() {
-        io::ErrorKind::AlreadyExists => Failure::Usage(format!("{} already exists, and is left as it is", path.display())),
+        io::ErrorKind::AlreadyExists => {
+            Failure::Usage(format!("{} already exists, and is left as it is", path.display()))
+        }
         _ => Failure::Fault(format!("cannot write {}: {error}", path.display())),
     })
 }
@@ -82,7 +85,13 @@ impl Loader for Disk {
         let path = Path::new(from.name()).with_file_name("").join(reference);
         if !is_path(reference) {
             let is_beside = path.with_extension("rules").is_file();
-            let advice = |reason| if is_beside { format!("{reason}; for the file beside this one, write \"{reference}.rules\"") } else { reason };
+            let advice = |reason| {
+                if is_beside {
+                    format!("{reason}; for the file beside this one, write \"{reference}.rules\"")
+                } else {
+                    reason
+                }
+            };
             return Bundled.load(from, reference).map_err(advice);
         }
         // A stranger's file must not get other files quoted in errors, or wait on a pipe.

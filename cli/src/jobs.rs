@@ -19,8 +19,12 @@ pub struct Shard {
 }
 
 fn shard(text: &str) -> Result<Shard, String> {
-    let numbers = text.split_once('/').and_then(|(index, count)| Some(Shard { index: index.trim().parse().ok()?, count: count.trim().parse().ok()? }));
-    numbers.filter(|shard| (1..=shard.count).contains(&shard.index)).ok_or("a shard is written I/N, with I from 1 to N".into())
+    let numbers = text.split_once('/').and_then(|(index, count)| {
+        Some(Shard { index: index.trim().parse().ok()?, count: count.trim().parse().ok()? })
+    });
+    numbers
+        .filter(|shard| (1..=shard.count).contains(&shard.index))
+        .ok_or("a shard is written I/N, with I from 1 to N".into())
 }
 
 /// How agents think.
@@ -86,14 +90,20 @@ impl Spread {
             Extent::Parts(parts) => (parts, Duration::MAX),
             Extent::Time(time) => (u64::MAX, time),
         };
-        let goes_on = || !interrupt.load(Ordering::Relaxed) && !has_failed.load(Ordering::Relaxed) && started.elapsed() < time;
-        let bar = ProgressBar::new(1000).with_style(ProgressStyle::with_template("{bar:40} {percent}%").expect("the template is valid"));
+        let goes_on =
+            || !interrupt.load(Ordering::Relaxed) && !has_failed.load(Ordering::Relaxed) && started.elapsed() < time;
+        let bar = ProgressBar::new(1000)
+            .with_style(ProgressStyle::with_template("{bar:40} {percent}%").expect("the template is valid"));
         let workers = (0..rayon::current_num_threads()).into_par_iter().with_max_len(1).map(|_| {
             let mut total = T::default();
-            let parts_of_shard = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed).saturating_mul(count).saturating_add(index - 1));
+            let parts_of_shard = std::iter::repeat_with(|| {
+                next.fetch_add(1, Ordering::Relaxed).saturating_mul(count).saturating_add(index - 1)
+            });
             for part in parts_of_shard.take_while(|&part| part < parts && goes_on()) {
                 merge(&mut total, &work(part, &goes_on).inspect_err(|_| has_failed.store(true, Ordering::Relaxed))?);
-                bar.set_position((1000.0 * (part as f64 / parts as f64).max(started.elapsed().div_duration_f64(time))) as u64);
+                bar.set_position(
+                    (1000.0 * (part as f64 / parts as f64).max(started.elapsed().div_duration_f64(time))) as u64,
+                );
             }
             Ok(total)
         });

@@ -28,7 +28,14 @@ pub fn play(table: &mut Table) -> Outcome {
     }
     let view = table.view(table.onlooker())?;
     let ending = table.played.position().ending_rule().map(|rule| format!("Ended by: {rule}"));
-    let lines = [vec![String::new()], view.board_text(view.labels()), vec![String::new()], view.summary(), vec![table.status(&view)], Vec::from_iter(ending)];
+    let lines = [
+        vec![String::new()],
+        view.board_text(view.labels()),
+        vec![String::new()],
+        view.summary(),
+        vec![table.status(&view)],
+        Vec::from_iter(ending),
+    ];
     Ok(output::line(&lines.concat().join("\n"))?)
 }
 

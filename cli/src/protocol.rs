@@ -22,7 +22,14 @@ impl PositionReply {
     pub fn with_resignation(self, resigned: Option<usize>, position: &Position) -> PositionReply {
         let Some(loser) = resigned else { return self };
         let winners = position.playing().into_iter().filter(|&player| player != loser).map(|player| player + 1);
-        PositionReply { player: None, moves: Vec::new(), weights: None, winners: Some(winners.collect()), ended_by: Some("resignation".into()), ..self }
+        PositionReply {
+            player: None,
+            moves: Vec::new(),
+            weights: None,
+            winners: Some(winners.collect()),
+            ended_by: Some("resignation".into()),
+            ..self
+        }
     }
 }
 
@@ -48,7 +55,8 @@ pub fn position(position: &Position) -> Result<PositionReply, Error> {
         player: number(position.turn()),
         moves: position.moves()?.into_iter().map(|legal| position.game().text(legal)).collect(),
         weights: position.weights()?,
-        winners: (position.turn() == Turn::Over).then(|| position.winners().into_iter().map(|player| player + 1).collect()),
+        winners: (position.turn() == Turn::Over)
+            .then(|| position.winners().into_iter().map(|player| player + 1).collect()),
         scores: position.scores()?,
         ended_by: position.ending_rule(),
     })

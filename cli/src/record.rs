@@ -44,7 +44,11 @@ pub struct Record<M = String> {
 impl<M> Loader for Record<M> {
     fn load(&self, from: &Source, reference: &str) -> Result<Source, String> {
         let target = self.rules.iter().find(|file| file.name == from.name()).and_then(|file| file.links.get(reference));
-        let file = self.rules.iter().find(|file| Some(&file.name) == target).ok_or_else(|| format!("the saved game does not hold `{reference}`"))?;
+        let file = self
+            .rules
+            .iter()
+            .find(|file| Some(&file.name) == target)
+            .ok_or_else(|| format!("the saved game does not hold `{reference}`"))?;
         Ok(Source::new(&file.name, &file.text))
     }
 }
@@ -53,13 +57,23 @@ impl Record {
     pub fn of(played: &Match, players: &[String]) -> Record {
         let (game, rules) = (played.game(), played.game().rules());
         // Where a file lay on its author's disk is nobody else's business.
-        let name = |index: usize| match Path::new(rules.sources()[index].name()).file_name().unwrap_or_default().to_string_lossy() {
-            short if rules.sources().iter().filter(|other| other.name().ends_with(&*short)).count() > 1 => format!("{index}/{short}"),
+        let name = |index: usize| match Path::new(rules.sources()[index].name())
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+        {
+            short if rules.sources().iter().filter(|other| other.name().ends_with(&*short)).count() > 1 => {
+                format!("{index}/{short}")
+            }
             short => short.into_owned(),
         };
         let files = rules.sources().iter().enumerate().map(|(index, source)| RulesFile {
             name: name(index),
-            links: rules.links().filter(|(from, ..)| *from == index).map(|(_, reference, to)| (reference.to_owned(), name(to))).collect(),
+            links: rules
+                .links()
+                .filter(|(from, ..)| *from == index)
+                .map(|(_, reference, to)| (reference.to_owned(), name(to)))
+                .collect(),
             text: source.text().replace("\r\n", "\n"),
         });
         Record {
@@ -87,9 +101,16 @@ impl Record {
 impl<M> Record<M> {
     fn start(&self, engine: Engine) -> Outcome<Match> {
         let own = self.rules.first().ok_or(Failure::Fault("the saved game holds no rules".into()))?;
-        let options: Vec<(&str, &str)> = self.options.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect();
+        let options: Vec<(&str, &str)> =
+            self.options.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect();
         let game = Rules::load(Source::new(&own.name, &own.text), self)?.game_on(engine, &options);
-        let game = game.map_err(|error| if error.kind() == ErrorKind::Usage { Failure::Fault(format!("the saved options are damaged: {}", error.summary())) } else { error.into() })?;
+        let game = game.map_err(|error| {
+            if error.kind() == ErrorKind::Usage {
+                Failure::Fault(format!("the saved options are damaged: {}", error.summary()))
+            } else {
+                error.into()
+            }
+        })?;
         Ok(Match::new(&game)?)
     }
 }
@@ -109,17 +130,31 @@ pub fn open(path: &Path, engine: Engine) -> Outcome<Opened> {
     }
     let (text, name) = (files::read_text(path, RECORD_BYTES)?, path.display());
     let text = text.trim_start_matches('\u{feff}');
-    let damaged = |at: usize, message: &str| Failure::Fault(format!("{name}:{}: {message}", text.as_bytes()[..at.min(text.len())].split(|&byte| byte == b'\n').count()));
-    let unreadable = |error: toml::de::Error| damaged(error.span().map_or(0, |span| span.start), &format!("this is not a sound saved game: {}", error.message()));
+    let damaged = |at: usize, message: &str| {
+        Failure::Fault(format!(
+            "{name}:{}: {message}",
+            text.as_bytes()[..at.min(text.len())].split(|&byte| byte == b'\n').count()
+        ))
+    };
+    let unreadable = |error: toml::de::Error| {
+        damaged(
+            error.span().map_or(0, |span| span.start),
+            &format!("this is not a sound saved game: {}", error.message()),
+        )
+    };
     let Version { format } = toml::from_str(text).map_err(unreadable)?;
     if format != FORMAT {
-        return Err(Failure::Fault(format!("{name} is in format {format}, and this korong reads format {FORMAT}; a newer korong may open it")));
+        return Err(Failure::Fault(format!(
+            "{name} is in format {format}, and this korong reads format {FORMAT}; a newer korong may open it"
+        )));
     }
     let record: Record<Spanned<String>> = toml::from_str(text).map_err(unreadable)?;
     let mut played = record.start(engine)?;
     for (index, written) in record.moves.iter().enumerate() {
         let outcome = played.position().parse(written.get_ref()).and_then(|chosen| played.play(chosen));
-        outcome.map_err(|error| damaged(written.span().start, &format!("move {} cannot be played: {}", index + 1, error.summary())))?;
+        outcome.map_err(|error| {
+            damaged(written.span().start, &format!("move {} cannot be played: {}", index + 1, error.summary()))
+        })?;
     }
     if record.resigned.is_some_and(|player| !(1..=played.game().players()).contains(&player)) {
         return Err(damaged(text.find("\nresigned").map_or(0, |at| at + 1), "no such player can have resigned"));

@@ -45,16 +45,26 @@ pub fn is_saved_game(name: &str) -> bool {
 
 impl Seating {
     pub fn table(&self, name: &str, company: Company) -> Outcome<Table> {
-        let opened = is_saved_game(name).then(|| record::open(Path::new(name), self.setup.engine.into())).transpose()?;
+        let opened =
+            is_saved_game(name).then(|| record::open(Path::new(name), self.setup.engine.into())).transpose()?;
         if opened.is_some() && !(self.setup.options.is_empty() && self.setup.after.is_empty()) {
             return Err(Failure::Usage("a saved game brings its own options and moves".into()));
         }
-        let start = opened.as_ref().map_or_else(|| GameArguments { game: name.to_owned(), setup: self.setup.clone() }.start(), |opened| Ok(opened.played.clone()))?;
+        let start = opened.as_ref().map_or_else(
+            || GameArguments { game: name.to_owned(), setup: self.setup.clone() }.start(),
+            |opened| Ok(opened.played.clone()),
+        )?;
         ensure_seats(&self.agents, start.game().players())?;
         // A file must not get a command run, so a saved exec: agent has to be named again.
-        let saved = opened.iter().flat_map(|opened| &opened.players).map(|name| name.parse().ok().filter(|agent: &AgentName| !agent.is_outside()).unwrap_or_else(AgentName::human));
-        let default = (0..start.game().players()).map(|seat| if seat > 0 && company == Company::Alone { AgentName::medium() } else { AgentName::human() });
-        let agents = [self.agents.clone(), saved.collect(), default.collect()].into_iter().find(|agents| !agents.is_empty()).unwrap_or_default();
+        let saved = opened.iter().flat_map(|opened| &opened.players).map(|name| {
+            name.parse().ok().filter(|agent: &AgentName| !agent.is_outside()).unwrap_or_else(AgentName::human)
+        });
+        let default = (0..start.game().players())
+            .map(|seat| if seat > 0 && company == Company::Alone { AgentName::medium() } else { AgentName::human() });
+        let agents = [self.agents.clone(), saved.collect(), default.collect()]
+            .into_iter()
+            .find(|agents| !agents.is_empty())
+            .unwrap_or_default();
         let saver = match (&self.save, &opened) {
             (Some(path), Some(_)) if path == Path::new(name) => Saver::resumed(path)?,
             (Some(path), _) => Saver::File(path.clone(), None),
@@ -63,7 +73,8 @@ impl Seating {
             (None, None) => Saver::automatic(name),
         };
         let mut table = Table::new(&start, &agents, self.thinking.seed.number(), self.thinking.patience, saver)?;
-        (table.most_moves, table.resigned) = (self.max_moves, opened.and_then(|opened| opened.resigned).map(|player| (player, "resigns".into())));
+        (table.most_moves, table.resigned) =
+            (self.max_moves, opened.and_then(|opened| opened.resigned).map(|player| (player, "resigns".into())));
         if self.save.is_some() {
             table.save()?;
         }

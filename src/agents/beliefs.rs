@@ -22,12 +22,19 @@ impl Beliefs {
     /// `count` positions that fit `sight`, each drawn by how likely it is, or none if none was found.
     pub fn imagine(&mut self, sight: &Sight, count: usize, random: &mut Random) -> Result<Vec<Position>, Error> {
         let seen = sight.observations()?;
-        if self.player != sight.player() || !seen.starts_with(&self.seen) || self.candidates.first().is_some_and(|(own, _)| !own.game().is(sight.game())) {
+        if self.player != sight.player()
+            || !seen.starts_with(&self.seen)
+            || self.candidates.first().is_some_and(|(own, _)| !own.game().is(sight.game()))
+        {
             self.candidates.clear();
         }
         for most in CANDIDATES {
             if self.candidates.is_empty() {
-                *self = Beliefs { player: sight.player(), seen: Vec::new(), candidates: vec![(sight.game().start()?, 1.0)] };
+                *self = Beliefs {
+                    player: sight.player(),
+                    seen: Vec::new(),
+                    candidates: vec![(sight.game().start()?, 1.0)],
+                };
             }
             for observation in &seen[self.seen.len()..] {
                 self.advance(observation, most, random)?;
@@ -38,7 +45,9 @@ impl Beliefs {
                 break;
             }
         }
-        let draw = |_| self.candidates.choose_weighted(random, |(_, weight)| *weight).ok().map(|(position, _)| position.clone());
+        let draw = |_| {
+            self.candidates.choose_weighted(random, |(_, weight)| *weight).ok().map(|(position, _)| position.clone())
+        };
         Ok((0..count).filter_map(draw).collect())
     }
 
@@ -50,11 +59,14 @@ impl Beliefs {
                 None => (position.moves()?, position.weights()?),
             };
             let total = weights.as_ref().map_or(moves.len() as u64, |weights| weights.iter().sum()) as f64;
-            for (index, chosen) in moves.into_iter().enumerate().filter(|(_, chosen)| chosen.signature() == observation.verb) {
+            for (index, chosen) in
+                moves.into_iter().enumerate().filter(|(_, chosen)| chosen.signature() == observation.verb)
+            {
                 let mut after = position.clone();
                 after.play(chosen)?;
                 if after.visible_key(self.player) == observation.afterwards {
-                    let place = *places.entry(after.key().flatten().copied().collect::<Vec<u64>>()).or_insert(next.len());
+                    let place =
+                        *places.entry(after.key().flatten().copied().collect::<Vec<u64>>()).or_insert(next.len());
                     next.extend((place == next.len()).then_some((after, 0.0)));
                     next[place].1 += likelihood * weights.as_ref().map_or(1, |weights| weights[index]) as f64 / total;
                 }

@@ -18,10 +18,12 @@ use crate::{Error, Move, Position, Random, Turn};
 /// changes no choice.
 const PLAYOUTS_PER_TREE: u64 = 50_000;
 const MOST_TREES: u64 = 16;
-/// With secrets, each tree searches another guess at them.
-const GUESSES: usize = 12;
+/// With secrets, how many guesses at them a search draws from.
+const GUESSES: usize = 200;
 /// From this many moves on, a move's worth elsewhere in the game is a good guess at its worth here.
 const RAVE_MOVES: usize = 12;
+/// A proof outweighs what all the trees only estimate.
+const PROOF_VOTES: f64 = 1e6;
 /// How many moves are tried in looking for a win in one turn.
 const TACTICAL_MOVES: usize = 20_000;
 
@@ -57,42 +59,66 @@ impl Mcts {
     /// A searcher that keeps within 256 MB.
     pub fn new(budget: Budget, seed: u64) -> Mcts {
         let (interrupt, trees, known_moves, beliefs) = Default::default();
-        Mcts { budget, most_bytes: 256 << 20, uses_rave: None, interrupt, random: Random::seed_from_u64(seed), trees, known_moves, beliefs, playouts: 0 }
+        Mcts {
+            budget,
+            most_bytes: 256 << 20,
+            uses_rave: None,
+            interrupt,
+            random: Random::seed_from_u64(seed),
+            trees,
+            known_moves,
+            beliefs,
+            playouts: 0,
+        }
     }
 
     fn plant(&mut self, sight: &Sight) -> Result<(), Error> {
         let count = match self.budget {
             Budget::Playouts(playouts) => (playouts / PLAYOUTS_PER_TREE).clamp(1, MOST_TREES) as usize,
+            // Inside the pool, the other threads are busy with games of their own.
+            Budget::Time(_) if rayon::current_thread_index().is_some() => 1,
             Budget::Time(_) => rayon::current_num_threads(),
         };
-        let (roots, path) = match sight.open_position() {
-            Some((position, moves)) => (vec![position.clone(); count], Some(moves)),
-            None => (self.beliefs.imagine(sight, count.max(GUESSES), &mut self.random)?, None),
+        let guesses = if sight.game().has_secrets() {
+            self.beliefs.imagine(sight, GUESSES, &mut self.random)?
+        } else {
+            Vec::new()
         };
+        let (root, path) =
+            sight.open_position().map_or((guesses.first(), None), |(position, moves)| (Some(position), Some(moves)));
+        let roots = Vec::from_iter(root).repeat(count);
         let names_one_cell = |&chosen: &Move| matches!(&sight.game().cells_of(chosen)[..], [cells] if cells.len() == 1);
-        let uses_rave = self.uses_rave.unwrap_or(sight.moves().len() >= RAVE_MOVES && sight.moves().iter().take(RAVE_MOVES).all(names_one_cell));
+        let uses_rave = self
+            .uses_rave
+            .unwrap_or(sight.moves().len() >= RAVE_MOVES && sight.moves().iter().take(RAVE_MOVES).all(names_one_cell));
         self.trees.retain(|tree| tree.root.game().is(sight.game()) && tree.uses_rave == uses_rave);
         self.trees.truncate(roots.len());
-        for (index, root) in roots.iter().enumerate() {
+        for (index, &root) in roots.iter().enumerate() {
             match self.trees.get_mut(index) {
-                Some(tree) => tree.advance(root, path.as_ref().and_then(|path| path.strip_prefix(&self.known_moves[..]))),
+                Some(tree) => {
+                    tree.advance(root, path.as_ref().and_then(|path| path.strip_prefix(&self.known_moves[..])))
+                }
                 // While a tree moves its root, it is there twice.
-                None => self.trees.push(Tree::new(root.clone(), self.most_bytes / 2 / roots.len(), uses_rave, Random::seed_from_u64(self.random.next_u64()))?),
+                None => self.trees.push(Tree::new(
+                    root.clone(),
+                    self.most_bytes / 2 / roots.len(),
+                    uses_rave,
+                    Random::seed_from_u64(self.random.next_u64()),
+                )?),
             }
         }
+        self.trees.iter_mut().for_each(|tree| tree.guesses.clone_from(&guesses));
         self.known_moves = path.unwrap_or_default();
         Ok(())
     }
 
     fn search(&mut self, started: Instant) -> Result<(), Error> {
-        let (budget, interrupt, count) = (self.budget, &self.interrupt, self.trees.len() as u32);
+        let (budget, interrupt, count) = (self.budget, &self.interrupt, self.trees.len() as u64);
         let grow = |tree: &mut Tree| {
-            // Trees that wait for a thread each get their share of the time.
-            let turns = count.div_ceil(rayon::current_num_threads() as u32);
-            let (began, mut done) = (if turns > 1 { Instant::now() } else { started }, 0u64);
+            let mut done = 0u64;
             let is_spent = |done: u64| match budget {
-                Budget::Playouts(playouts) => done >= playouts.div_ceil(u64::from(count)),
-                Budget::Time(time) => done.is_multiple_of(16) && began.elapsed() >= time / turns,
+                Budget::Playouts(playouts) => done >= playouts.div_ceil(count),
+                Budget::Time(time) => done.is_multiple_of(16) && started.elapsed() >= time,
             };
             while !tree.is_proved() && (done == 0 || !is_spent(done) && !interrupt.load(Ordering::Relaxed)) {
                 tree.simulate()?;
@@ -110,21 +136,19 @@ impl Mcts {
     /// The legal moves from the most to the least promising.
     fn ranking(&self, sight: &Sight) -> Vec<Move> {
         let (mut votes, players): (FxHashMap<Move, f64>, _) = (FxHashMap::default(), sight.game().players());
-        // A proof holds for the game itself, but with secrets only for one guess at them.
-        let certainty = if sight.game().has_secrets() { 1.0 } else { 1000.0 };
         for tree in &self.trees {
             let total = tree.choices().iter().map(|node| f64::from(node.visits)).sum::<f64>().max(1.0);
             for node in tree.choices() {
                 let vote = match node.proof.map(|winners| f64::from(share(winners, sight.player(), players))) {
-                    Some(worth) if tree.is_proved() && worth > 0.0 => certainty * worth,
-                    Some(0.0) => f64::from(node.visits) / total - certainty,
+                    Some(worth) if tree.is_proved() && worth > 0.0 => PROOF_VOTES * worth,
+                    Some(0.0) => f64::from(node.visits) / total - PROOF_VOTES,
                     _ => (f64::from(node.visits) + f64::from(node.reward) / f64::from(node.visits + 1)) / total,
                 };
                 *votes.entry(node.chosen).or_default() += vote;
             }
         }
         let mut moves = sight.moves().to_vec();
-        moves.sort_by_key(|chosen| Reverse((votes.get(chosen).copied().unwrap_or(0.0) * 1e12) as i64));
+        moves.sort_by_key(|chosen| Reverse((votes.get(chosen).copied().unwrap_or(0.0) * 1e9) as i64));
         moves
     }
 }
@@ -132,7 +156,12 @@ impl Mcts {
 /// A move with which the player to move can win alone before anybody else decides. `hunch` is tried first.
 fn winning_move(position: &Position, hunch: Option<Move>, effort: &mut usize) -> Result<Option<Move>, Error> {
     const TURN_MOVES: usize = 4;
-    fn within(position: &Position, hunch: Option<Move>, depth: usize, effort: &mut usize) -> Result<Option<Move>, Error> {
+    fn within(
+        position: &Position,
+        hunch: Option<Move>,
+        depth: usize,
+        effort: &mut usize,
+    ) -> Result<Option<Move>, Error> {
         let Turn::Player(player) = position.turn() else { return Ok(None) };
         let (moves, mut after, mut unfinished) = (position.moves()?, position.clone(), Vec::new());
         for chosen in hunch.filter(|hunch| moves.contains(hunch)).into_iter().chain(moves) {
@@ -162,7 +191,11 @@ fn first_safe(position: &Position, ranking: &[Move]) -> Result<Option<Move>, Err
     for &chosen in ranking {
         let mut after = position.clone();
         after.play_listed(chosen)?;
-        let threat = if after.turn() == position.turn() { None } else { winning_move(&after, refutation, &mut { TACTICAL_MOVES / 10 })? };
+        let threat = if after.turn() == position.turn() {
+            None
+        } else {
+            winning_move(&after, refutation, &mut { TACTICAL_MOVES / 10 })?
+        };
         if threat.is_none() && (after.winner_bits() == 0 || after.has_won(position.mover())) {
             return Ok(Some(chosen));
         }

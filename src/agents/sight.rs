@@ -57,7 +57,11 @@ impl<'a> Sight<'a> {
         let observations = self.played.moves().map(|chosen| {
             let is_seen = !position.is_secret() || position.mover() == self.player;
             position.play(chosen)?;
-            Ok(Observation { verb: chosen.signature(), chosen: is_seen.then_some(chosen), afterwards: position.visible_key(self.player) })
+            Ok(Observation {
+                verb: chosen.signature(),
+                chosen: is_seen.then_some(chosen),
+                afterwards: position.visible_key(self.player),
+            })
         });
         observations.collect()
     }

@@ -1,6 +1,6 @@
 //! One Monte Carlo search tree, which also proves results where it can.
 
-use rand::seq::SliceRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, RngExt};
 
 use crate::{Error, Move, Playouts, Position, Random, Turn};
@@ -50,6 +50,10 @@ pub fn share(winners: u32, player: usize, players: usize) -> f32 {
 
 pub struct Tree {
     pub root: Position,
+    /// In a game with secrets, the positions that the root may be. Each simulation starts from one
+    /// of them. The tree then stays one move deep and proves nothing, because below the root
+    /// every player would be searched as if they knew the secrets.
+    pub guesses: Vec<Position>,
     nodes: Vec<Node>,
     most_nodes: usize,
     pub uses_rave: bool,
@@ -81,6 +85,7 @@ impl Tree {
             score_range: (i64::MAX, i64::MIN),
             last_made: vec![0; if uses_rave { RAVE_SLOTS } else { 0 }],
             root,
+            guesses: Vec::new(),
         })
     }
 
@@ -94,7 +99,9 @@ impl Tree {
 
     /// Moves the root to `position`, and keeps what is known below it if `moves` lead there.
     pub fn advance(&mut self, position: &Position, moves: Option<&[Move]>) {
-        let child = |node: Node, chosen: &Move| self.nodes[node.child_range()].iter().copied().find(|child| child.chosen == *chosen);
+        let child = |node: Node, chosen: &Move| {
+            self.nodes[node.child_range()].iter().copied().find(|child| child.chosen == *chosen)
+        };
         let kept = moves.and_then(|moves| moves.iter().try_fold(self.nodes[0], child)).filter(|node| node.children > 0);
         let mut nodes = vec![kept.unwrap_or(Node::new(Move(0), 0.0))];
         let mut next = 0;
@@ -111,7 +118,7 @@ impl Tree {
 
     /// Goes down to a leaf, plays the game out at random, and tells the path how it went.
     pub fn simulate(&mut self) -> Result<(), Error> {
-        self.current.clone_from(&self.root);
+        self.current.clone_from(self.guesses.choose(&mut self.random).unwrap_or(&self.root));
         self.path.clear();
         let mut index = 0;
         while self.nodes[index].proof.is_none() && (self.nodes[index].children > 0 || self.expand(index)?) {
@@ -119,7 +126,7 @@ impl Tree {
             self.path.push((index, turn));
             index = self.select(index, turn);
             self.current.play_listed(self.nodes[index].chosen)?;
-            if self.current.turn() == Turn::Over {
+            if self.current.turn() == Turn::Over && self.guesses.is_empty() {
                 self.nodes[index].proof = Some(self.current.winner_bits());
             }
         }
@@ -144,7 +151,9 @@ impl Tree {
 
     /// A leaf gets children on its second visit, while there is room.
     fn expand(&mut self, index: usize) -> Result<bool, Error> {
-        if index > 0 && (self.nodes[index].visits == 0 || self.nodes.len() >= self.most_nodes) {
+        if index > 0
+            && (self.nodes[index].visits == 0 || !self.guesses.is_empty() || self.nodes.len() >= self.most_nodes)
+        {
             return Ok(false);
         }
         self.moves.clear();
@@ -165,7 +174,8 @@ impl Tree {
             return first + children.iter().position(|child| (left -= child.rave_visits, left < 0.0).1).unwrap_or(0);
         };
         // A logarithm made of integers gives the same search on every processor.
-        let log_visits = (parent.visits as f32 + 1.0).to_bits().saturating_sub(1f32.to_bits()) as f32 * (std::f32::consts::LN_2 / (1 << 23) as f32);
+        let log_visits = (parent.visits as f32 + 1.0).to_bits().saturating_sub(1f32.to_bits()) as f32
+            * (std::f32::consts::LN_2 / (1 << 23) as f32);
         let reach = log_visits.sqrt() * if self.uses_rave { RAVE_EXPLORATION } else { EXPLORATION };
         let (mut best, mut best_value) = (0, f32::MIN);
         for (place, child) in children.iter().enumerate() {
@@ -174,8 +184,10 @@ impl Tree {
                 Some(winners) if share(winners, player, players) == 0.0 => -1.0,
                 Some(winners) => share(winners, player, players),
                 None if self.uses_rave => {
-                    let trust = child.rave_visits / (child.rave_visits + visits + child.rave_visits * visits / RAVE_VISITS + 1e-6);
-                    let (own, borrowed) = ((child.reward + 0.5) / (visits + 0.5), (child.rave_reward + 1.0) / (child.rave_visits + 1.0));
+                    let trust = child.rave_visits
+                        / (child.rave_visits + visits + child.rave_visits * visits / RAVE_VISITS + 1e-6);
+                    let (own, borrowed) =
+                        ((child.reward + 0.5) / (visits + 0.5), (child.rave_reward + 1.0) / (child.rave_visits + 1.0));
                     own + trust * (borrowed - own) + reach / (visits + 1.0).sqrt()
                 }
                 None if child.visits == 0 => return first + place,
@@ -211,7 +223,10 @@ impl Tree {
 
     /// Counts the simulation for each move that could have been made on the path and was made later.
     fn credit_all_moves(&mut self, leaf: usize, is_played_out: bool) {
-        let slot = |player: usize, chosen: Move| ((chosen.0 ^ (player as u64) << 58).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - RAVE_SLOTS.ilog2())) as usize;
+        let slot = |player: usize, chosen: Move| {
+            ((chosen.0 ^ (player as u64) << 58).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - RAVE_SLOTS.ilog2()))
+                as usize
+        };
         let (stamp, mut below) = (self.nodes[0].visits + 1, leaf);
         for (player, chosen) in self.playouts.trail().filter(|_| is_played_out) {
             self.last_made[slot(player, chosen)] = stamp;
@@ -232,12 +247,16 @@ impl Tree {
 
     /// What is known of `parent`, one of whose children has just been proved to give `winners`.
     fn proof(&self, parent: usize, turn: Turn, winners: u32) -> Option<u32> {
-        let worth = |winners: u32| if let Turn::Player(player) = turn { share(winners, player, self.rewards.len()) } else { 0.0 };
+        let worth = |winners: u32| {
+            if let Turn::Player(player) = turn { share(winners, player, self.rewards.len()) } else { 0.0 }
+        };
         if worth(winners) == 1.0 {
             return Some(winners);
         }
         let proofs = || self.nodes[self.nodes[parent].child_range()].iter().map(|child| child.proof);
-        let best = proofs().try_fold(winners, |best, proof| proof.map(|proof| if worth(proof) > worth(best) { proof } else { best }))?;
+        let best = proofs().try_fold(winners, |best, proof| {
+            proof.map(|proof| if worth(proof) > worth(best) { proof } else { best })
+        })?;
         // Among results that are all the same to the one who decides, nobody can tell which it will be.
         proofs().flatten().all(|proof| proof == best || worth(proof) < worth(best)).then_some(best)
     }

@@ -40,8 +40,11 @@ impl Board {
         let mut positions = cells.map(|cell| self.position(cell));
         let Some(first) = positions.next() else { return true };
         let mut offsets = positions.map(|position| minus(position, first));
-        let Some(longest) = offsets.clone().max_by(|a, b| length_squared(*a).total_cmp(&length_squared(*b))) else { return true };
-        offsets.all(|offset| length_squared(cross(offset, longest)) <= self.tolerance().powi(2) * length_squared(longest))
+        let Some(longest) = offsets.clone().max_by(|a, b| length_squared(*a).total_cmp(&length_squared(*b))) else {
+            return true;
+        };
+        offsets
+            .all(|offset| length_squared(cross(offset, longest)) <= self.tolerance().powi(2) * length_squared(longest))
     }
 
     /// The corners of the smallest convex figure round `cells` seen from above, anticlockwise.
@@ -76,7 +79,8 @@ impl Board {
         self.cells.iter().copied().filter(move |&cell| {
             let position = self.position(cell);
             let mut sides = outline.iter().zip(outline.iter().cycle().skip(1));
-            bounds[0].contains(&position[0]) && bounds[1].contains(&position[1])
+            bounds[0].contains(&position[0])
+                && bounds[1].contains(&position[1])
                 && (outline.len() == 1 || sides.all(|(&from, &to)| left_of(from, to, position) >= -tolerance))
         })
     }
@@ -84,7 +88,10 @@ impl Board {
     /// The cells at the corners of the board seen from above.
     pub fn corners(&self) -> impl Iterator<Item = Cell> {
         let outline = self.outline(self.cells.iter().copied());
-        self.cells.iter().copied().filter(move |&cell| outline.iter().any(|corner| corner[..2] == self.position(cell)[..2]))
+        self.cells
+            .iter()
+            .copied()
+            .filter(move |&cell| outline.iter().any(|corner| corner[..2] == self.position(cell)[..2]))
     }
 
     /// The cells nearest to the middle of the board. An endless board has its middle at `0,0`.
@@ -92,7 +99,9 @@ impl Board {
         if self.is_endless() {
             return vec![self.cell(Point { x: 0, y: 0, z: 1 })];
         }
-        let mean = [0, 1, 2].map(|axis| self.cells.iter().map(|&cell| self.position(cell)[axis]).sum::<f64>() / self.cells.len() as f64);
+        let mean = [0, 1, 2].map(|axis| {
+            self.cells.iter().map(|&cell| self.position(cell)[axis]).sum::<f64>() / self.cells.len() as f64
+        });
         let distance = |cell: Cell| length_squared(minus(self.position(cell), mean)).sqrt();
         let least = self.cells.iter().map(|&cell| distance(cell)).fold(f64::MAX, f64::min);
         self.cells.iter().copied().filter(|&cell| distance(cell) <= least + self.tolerance()).collect()

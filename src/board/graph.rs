@@ -33,9 +33,13 @@ impl Graph {
             spots[point] = Some(spot);
         }
         while place_crossings(&lines, &mut spots) || place_evenly(&lines, &mut spots) {}
-        let positions = spots.iter().zip(&names).map(|(spot, name)| spot.map(|[x, y]| [x, y, 0.0]).ok_or_else(|| name.clone()));
+        let positions =
+            spots.iter().zip(&names).map(|(spot, name)| spot.map(|[x, y]| [x, y, 0.0]).ok_or_else(|| name.clone()));
         let positions: Vec<[f64; 3]> = positions.collect::<Result<_, _>>()?;
-        let reach = positions.iter().map(|position| (position[0] - positions[0][0]).hypot(position[1] - positions[0][1])).fold(0.0, f64::max);
+        let reach = positions
+            .iter()
+            .map(|position| (position[0] - positions[0][0]).hypot(position[1] - positions[0][1]))
+            .fold(0.0, f64::max);
         Ok(Graph { names, positions, lines, tolerance: reach / 500.0 })
     }
 }
@@ -74,7 +78,8 @@ fn towards(from: Spot, to: Spot, share: f64) -> Spot {
 fn place_evenly(lines: &[Vec<usize>], spots: &mut [Option<Spot>]) -> bool {
     let mut any = false;
     for line in lines {
-        let placed: Vec<(usize, Spot)> = line.iter().enumerate().filter_map(|(place, &point)| Some((place, spots[point]?))).collect();
+        let placed: Vec<(usize, Spot)> =
+            line.iter().enumerate().filter_map(|(place, &point)| Some((place, spots[point]?))).collect();
         for &[(start, from), (end, to)] in placed.array_windows() {
             for place in start + 1..end {
                 spots[line[place]].get_or_insert(towards(from, to, (place - start) as f64 / (end - start) as f64));

@@ -24,7 +24,11 @@ impl Board {
         let mut lines = Vec::new();
         for axis in self.axes() {
             let mut is_covered = vec![false; self.nowhere as usize];
-            let starts = self.cells.iter().filter(|&&cell| self.step(cell, axis.opposite()) == self.nowhere).map(|&cell| (cell, false));
+            let starts = self
+                .cells
+                .iter()
+                .filter(|&&cell| self.step(cell, axis.opposite()) == self.nowhere)
+                .map(|&cell| (cell, false));
             for (start, is_ring) in starts.chain(self.cells.iter().map(|&cell| (cell, true))) {
                 if !is_covered[start as usize] {
                     let cells: Vec<Cell> = std::iter::once(start).chain(self.ray(start, axis)).collect();
@@ -34,8 +38,13 @@ impl Board {
             }
         }
         for drawn in self.shape.graph.iter().flat_map(|graph| &graph.lines) {
-            let cells: Vec<Cell> = drawn.iter().map(|&index| self.cell(Point { x: index as i32 + 1, y: 1, z: 1 })).collect();
-            lines.extend(cells.split(|&cell| cell == self.nowhere).map(|cells| Line { cells: cells.to_vec(), axis: None, is_ring: false }));
+            let cells: Vec<Cell> =
+                drawn.iter().map(|&index| self.cell(Point { x: index as i32 + 1, y: 1, z: 1 })).collect();
+            lines.extend(cells.split(|&cell| cell == self.nowhere).map(|cells| Line {
+                cells: cells.to_vec(),
+                axis: None,
+                is_ring: false,
+            }));
         }
         lines.retain(|line| line.cells.len() > 1);
         self.crossings = vec![SmallVec::new(); self.nowhere as usize];
@@ -78,14 +87,21 @@ impl Board {
         if self.shape.graph.is_some() {
             for (line, place) in self.crossings(cell) {
                 let (before, after) = self.lines[line].cells.split_at(place);
-                report((before.iter().copied().rev().take_while(holds).count() + after.iter().copied().take_while(holds).count()) as u64);
+                report(
+                    (before.iter().copied().rev().take_while(holds).count()
+                        + after.iter().copied().take_while(holds).count()) as u64,
+                );
             }
             return;
         }
         for axis in Direction::among(along) {
-            let (ahead, last) = self.ray(cell, axis).take_while(holds).fold((0, cell), |(count, _), next| (count + 1, next));
+            let (ahead, last) =
+                self.ray(cell, axis).take_while(holds).fold((0, cell), |(count, _), next| (count + 1, next));
             let is_whole_ring = self.step(last, axis) == cell;
-            report(1 + ahead + if is_whole_ring { 0 } else { self.ray(cell, axis.opposite()).take_while(holds).count() as u64 });
+            report(
+                1 + ahead
+                    + if is_whole_ring { 0 } else { self.ray(cell, axis.opposite()).take_while(holds).count() as u64 },
+            );
         }
     }
 
@@ -95,18 +111,23 @@ impl Board {
         if self.is_endless() {
             let (start, end) = (self.point(from)?, self.point(to)?);
             let steps = (end.x - start.x).abs().max((end.y - start.y).abs());
-            let direction = Direction::among(self.shape.directions).find(|direction| start.moved(direction.vector(), steps) == end)?;
+            let direction = Direction::among(self.shape.directions)
+                .find(|direction| start.moved(direction.vector(), steps) == end)?;
             let passed = || self.ray(from, direction).take((steps as usize).saturating_sub(1)).collect();
             return (steps == 0 || self.leap(from, direction, i64::from(steps)) == to).then(passed);
         }
-        let shared = self.crossings(from).filter_map(|(line, start)| Some((line, start, self.crossings(to).find(|&(other, _)| other == line)?.1)));
+        let shared = self
+            .crossings(from)
+            .filter_map(|(line, start)| Some((line, start, self.crossings(to).find(|&(other, _)| other == line)?.1)));
         let ways = shared.map(|(line, start, end)| {
             let Line { cells, is_ring, .. } = &self.lines[line];
             let (length, mut steps) = (cells.len() as isize, end as isize - start as isize);
             if *is_ring && 2 * steps.abs() > length {
                 steps -= steps.signum() * length;
             }
-            (1..steps.abs()).map(|step| cells[(start as isize + step * steps.signum()).rem_euclid(length) as usize]).collect()
+            (1..steps.abs())
+                .map(|step| cells[(start as isize + step * steps.signum()).rem_euclid(length) as usize])
+                .collect()
         });
         ways.min_by_key(SmallVec::len).or_else(|| (from == to).then(SmallVec::new))
     }
@@ -116,9 +137,11 @@ impl Board {
     pub fn aligned(&self, mut cells: impl Iterator<Item = Cell> + Clone) -> bool {
         let Some(first) = cells.next() else { return true };
         if self.is_endless() {
-            return self.collinear(cells.clone().chain([first])) && cells.all(|cell| self.between(first, cell).is_some());
+            return self.collinear(cells.clone().chain([first]))
+                && cells.all(|cell| self.between(first, cell).is_some());
         }
         let is_on = |line: usize, cell: Cell| self.crossings(cell).any(|(own, _)| own == line);
-        cells.clone().next().is_none() || self.crossings(first).any(|(line, _)| cells.clone().all(|cell| is_on(line, cell)))
+        cells.clone().next().is_none()
+            || self.crossings(first).any(|(line, _)| cells.clone().all(|cell| is_on(line, cell)))
     }
 }

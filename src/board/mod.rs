@@ -20,8 +20,8 @@ pub use self::direction::Direction;
 pub use self::graph::Graph;
 pub use self::lines::Line;
 pub use self::point::{Point, file_name};
-pub use self::regions::RegionKind;
 use self::regions::Region;
+pub use self::regions::RegionKind;
 use self::sets::SetFormat;
 pub use self::shape::{Shape, ShapeError, Tiling};
 pub use self::steps::Shift;
@@ -63,13 +63,18 @@ impl Board {
     pub fn new(shape: Shape) -> Board {
         let listed = shape.points.clone().unwrap_or_default();
         let cells = number(&listed);
-        let nowhere = if shape.points.is_some() { cells.last().map_or(0, |last| last + 1) } else { 1 << (2 * ENDLESS_BITS) };
+        let nowhere =
+            if shape.points.is_some() { cells.last().map_or(0, |last| last + 1) } else { 1 << (2 * ENDLESS_BITS) };
         let mut points = vec![None; if shape.points.is_some() { nowhere as usize } else { 0 }];
         for (&cell, &point) in cells.iter().zip(&listed) {
             points[cell as usize] = Some(point);
         }
         let mut board = Board {
-            sets: if shape.points.is_some() { SetFormat::Dense { words: points.len().div_ceil(64).max(1) } } else { SetFormat::Sparse },
+            sets: if shape.points.is_some() {
+                SetFormat::Dense { words: points.len().div_ceil(64).max(1) }
+            } else {
+                SetFormat::Sparse
+            },
             nowhere,
             is_spatial: shape.directions >> Direction::FLAT != 0,
             numbers: listed.iter().copied().zip(cells.iter().copied()).collect(),
@@ -114,7 +119,9 @@ impl Board {
         if !self.is_endless() {
             return self.numbers.get(&point).copied().unwrap_or(self.nowhere);
         }
-        let bits = |coordinate: i32| u64::try_from(coordinate.saturating_add(ENDLESS_ORIGIN)).ok().filter(|bits| bits >> ENDLESS_BITS == 0);
+        let bits = |coordinate: i32| {
+            u64::try_from(coordinate.saturating_add(ENDLESS_ORIGIN)).ok().filter(|bits| bits >> ENDLESS_BITS == 0)
+        };
         bits(point.x).zip(bits(point.y)).filter(|_| point.z == 1).map_or(self.nowhere, |(x, y)| x << ENDLESS_BITS | y)
     }
 
@@ -132,8 +139,12 @@ impl Board {
     pub fn named(&self, name: &str) -> Option<Cell> {
         let name = name.to_lowercase();
         let point = match &self.shape.graph {
-            Some(graph) => Point { x: graph.names.iter().position(|own| own.to_lowercase() == name)? as i32 + 1, y: 1, z: 1 },
-            None if self.is_endless() => name.split_once(',').and_then(|(x, y)| Some(Point { x: x.parse().ok()?, y: y.parse().ok()?, z: 1 }))?,
+            Some(graph) => {
+                Point { x: graph.names.iter().position(|own| own.to_lowercase() == name)? as i32 + 1, y: 1, z: 1 }
+            }
+            None if self.is_endless() => {
+                name.split_once(',').and_then(|(x, y)| Some(Point { x: x.parse().ok()?, y: y.parse().ok()?, z: 1 }))?
+            }
             None => Point::named(&name)?,
         };
         Some(self.cell(point)).filter(|&cell| cell != self.nowhere)
@@ -147,8 +158,17 @@ fn number(points: &[Point]) -> Vec<Cell> {
         let lowest = points.iter().map(coordinate).min().unwrap_or(0);
         (lowest, points.iter().map(coordinate).max().unwrap_or(0) - lowest + 1)
     };
-    let ((left, _), (bottom, height), (floor, levels)) = (extent(|point| point.x), extent(|point| point.y), extent(|point| point.z));
-    let boxed: Vec<Cell> = points.iter().map(|point| (((point.x - left) * height + point.y - bottom) * levels + point.z - floor) as Cell).collect();
-    let (boxed_words, packed_words) = (boxed.last().map_or(0, |last| *last as usize / 64 + 1), points.len().div_ceil(64));
-    if boxed_words > 3 * packed_words || packed_words == 1 && boxed_words > 1 { (0..points.len() as Cell).collect() } else { boxed }
+    let ((left, _), (bottom, height), (floor, levels)) =
+        (extent(|point| point.x), extent(|point| point.y), extent(|point| point.z));
+    let boxed: Vec<Cell> = points
+        .iter()
+        .map(|point| (((point.x - left) * height + point.y - bottom) * levels + point.z - floor) as Cell)
+        .collect();
+    let (boxed_words, packed_words) =
+        (boxed.last().map_or(0, |last| *last as usize / 64 + 1), points.len().div_ceil(64));
+    if boxed_words > 3 * packed_words || packed_words == 1 && boxed_words > 1 {
+        (0..points.len() as Cell).collect()
+    } else {
+        boxed
+    }
 }

@@ -14,7 +14,9 @@ impl Point {
         let (letters, digits) = name.split_at(name.find(|character: char| !character.is_ascii_lowercase())?);
         let (rank, level) = digits.split_once('.').unwrap_or((digits, "1"));
         let number = |text: &str| text.parse::<u16>().ok().filter(|_| !text.starts_with('+')).map(i32::from);
-        let x = (1..=2).contains(&letters.len()).then(|| letters.bytes().fold(0, |x, letter| x * 26 + i32::from(letter - b'a') + 1))?;
+        let x = (1..=2)
+            .contains(&letters.len())
+            .then(|| letters.bytes().fold(0, |x, letter| x * 26 + i32::from(letter - b'a') + 1))?;
         Some(Point { x, y: number(rank)?, z: number(level)? })
     }
 

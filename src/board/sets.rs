@@ -162,10 +162,15 @@ impl SetFormat {
         let (a, b, mut count) = (pairs(a), pairs(b), 0);
         let (mut in_a, mut in_b) = (0, 0);
         while (in_a < a.len() || in_b < b.len()) && count < ENDLESS_STRETCHES {
-            let ([first, own], [second, other]) = (a.get(in_a).copied().unwrap_or([u64::MAX, 0]), b.get(in_b).copied().unwrap_or([u64::MAX, 0]));
+            let ([first, own], [second, other]) =
+                (a.get(in_a).copied().unwrap_or([u64::MAX, 0]), b.get(in_b).copied().unwrap_or([u64::MAX, 0]));
             let word = op.apply(if first <= second { own } else { 0 }, if second <= first { other } else { 0 });
             (out[1 + 2 * count], out[2 + 2 * count]) = (first.min(second), word);
-            (in_a, in_b, count) = (in_a + usize::from(first <= second), in_b + usize::from(second <= first), count + usize::from(word != 0));
+            (in_a, in_b, count) = (
+                in_a + usize::from(first <= second),
+                in_b + usize::from(second <= first),
+                count + usize::from(word != 0),
+            );
         }
         out[0] = count as u64;
     }

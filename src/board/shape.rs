@@ -45,7 +45,9 @@ impl Tiling {
             Tiling::Squares => &["n", "ne", "e", "se", "s", "sw", "w", "nw"],
             Tiling::Hexagons => &["n", "ne", "e", "s", "sw", "w"],
             Tiling::Triangles => &["n", "e", "s", "w"],
-            Tiling::Pyramid => &["n", "e", "s", "w", "up", "up_s", "up_sw", "up_w", "down", "down_n", "down_ne", "down_e"],
+            Tiling::Pyramid => {
+                &["n", "e", "s", "w", "up", "up_s", "up_sw", "up_w", "down", "down_n", "down_ne", "down_e"]
+            }
             Tiling::Graph => &[],
         })
     }
@@ -65,7 +67,8 @@ impl Shape {
             return Err(ShapeError::TooLong);
         }
         let [width, height, levels] = extent.map(|side| side as i32);
-        let all = (1..=width).flat_map(|x| (1..=height).flat_map(move |y| (1..=levels).map(move |z| Point { x, y, z })));
+        let all =
+            (1..=width).flat_map(|x| (1..=height).flat_map(move |y| (1..=levels).map(move |z| Point { x, y, z })));
         let points: Vec<Point> = all.filter(|&point| keeps(point)).take(limits::CELLS + 1).collect();
         if points.len() > limits::CELLS {
             return Err(ShapeError::TooManyCells);
@@ -85,7 +88,9 @@ impl Shape {
     }
 
     pub fn hexagon(side: i64) -> Result<Shape, ShapeError> {
-        Shape::cut(Tiling::Hexagons, [2 * side - 1, 2 * side - 1, 1], |point| i64::from((point.x - point.y).abs()) < side)
+        Shape::cut(Tiling::Hexagons, [2 * side - 1, 2 * side - 1, 1], |point| {
+            i64::from((point.x - point.y).abs()) < side
+        })
     }
 
     pub fn triangle(side: i64) -> Result<Shape, ShapeError> {
@@ -119,7 +124,8 @@ impl Shape {
             _ => true,
         };
         let Point { x, y, z } = point.moved(vector, 1);
-        let wrapped = |value: i32, period: Option<i32>| period.map_or(value, |period| (value - 1).rem_euclid(period) + 1);
+        let wrapped =
+            |value: i32, period: Option<i32>| period.map_or(value, |period| (value - 1).rem_euclid(period) + 1);
         crosses_side.then(|| Point { x: wrapped(x, self.periods[0]), y: wrapped(y, self.periods[1]), z })
     }
 

@@ -49,7 +49,11 @@ impl Board {
             // On a board that wraps, the walk may pass its start.
             let (length, last) = self.ray(cell, direction).fold((1, cell), |(length, _), next| (length + 1, next));
             let is_ring = cell != self.nowhere && self.step(last, direction) == cell;
-            std::iter::once(cell).chain(self.ray(cell, direction)).nth((steps % length) as usize).filter(|_| is_ring).unwrap_or(self.nowhere)
+            std::iter::once(cell)
+                .chain(self.ray(cell, direction))
+                .nth((steps % length) as usize)
+                .filter(|_| is_ring)
+                .unwrap_or(self.nowhere)
         })
     }
 
@@ -63,7 +67,8 @@ impl Board {
         let mut masks = BTreeMap::new();
         for &cell in &self.cells {
             for target in targets(cell).into_iter().filter(|&target| target != self.nowhere) {
-                let mask: &mut Vec<u64> = masks.entry(target as i64 - cell as i64).or_insert_with(|| vec![0; self.sets.capacity()]);
+                let mask: &mut Vec<u64> =
+                    masks.entry(target as i64 - cell as i64).or_insert_with(|| vec![0; self.sets.capacity()]);
                 self.sets.insert(mask, cell);
             }
         }
@@ -72,9 +77,11 @@ impl Board {
 
     /// The shifts for one step in `direction`, or to every neighbour.
     pub fn shifts(&self, direction: Option<Direction>) -> &[Shift] {
-        self.shifts[direction.map_or(Direction::ALL, |direction| direction.index() as usize)].get_or_init(|| match direction {
-            Some(direction) => self.shifts_by(|cell| [self.step(cell, direction)]),
-            None => self.shifts_by(|cell| self.adjacent(cell)),
+        self.shifts[direction.map_or(Direction::ALL, |direction| direction.index() as usize)].get_or_init(|| {
+            match direction {
+                Some(direction) => self.shifts_by(|cell| [self.step(cell, direction)]),
+                None => self.shifts_by(|cell| self.adjacent(cell)),
+            }
         })
     }
 
@@ -83,18 +90,32 @@ impl Board {
     pub fn step_all(&self, set: &[u64], direction: Option<Direction>, out: &mut [u64]) {
         let words = self.sets.words(set).filter(|&(_, word)| word != 0);
         if self.sets == SetFormat::Sparse {
-            return self.step_sparse(words, direction.map_or(self.shape.directions, |direction| 1 << direction.index()), out);
+            return self.step_sparse(
+                words,
+                direction.map_or(self.shape.directions, |direction| 1 << direction.index()),
+                out,
+            );
         }
         if direction.is_none() && self.sets.count(set) as usize * 4 < self.shifts(None).len() * self.sets.capacity() {
-            return self.sets.members(set).flat_map(|cell| self.adjacent(cell)).for_each(|next| self.sets.insert(out, next));
+            return self
+                .sets
+                .members(set)
+                .flat_map(|cell| self.adjacent(cell))
+                .for_each(|next| self.sets.insert(out, next));
         }
         let (count, out) = (self.sets.capacity(), &mut out[..self.sets.capacity()]);
         for Shift { distance, mask } in self.shifts(direction) {
             let (whole, bits) = (distance.div_euclid(64), distance.rem_euclid(64) as u32);
             // The mask keeps only cells that stay on the board, so a part that would fall off is zero.
-            for (offset, up, down) in [(whole, bits, 0), (whole + 1, 0, 64 - bits)].into_iter().filter(|&(.., down)| down < 64) {
-                let (skipped, start) = ((-offset).clamp(0, count as i64) as usize, offset.clamp(0, count as i64) as usize);
-                out[start..].iter_mut().zip(set[skipped..count].iter().zip(&mask[skipped..])).for_each(|(out, (word, mask))| *out |= (word & mask) << up >> down);
+            for (offset, up, down) in
+                [(whole, bits, 0), (whole + 1, 0, 64 - bits)].into_iter().filter(|&(.., down)| down < 64)
+            {
+                let (skipped, start) =
+                    ((-offset).clamp(0, count as i64) as usize, offset.clamp(0, count as i64) as usize);
+                out[start..]
+                    .iter_mut()
+                    .zip(set[skipped..count].iter().zip(&mask[skipped..]))
+                    .for_each(|(out, (word, mask))| *out |= (word & mask) << up >> down);
             }
         }
     }
@@ -104,15 +125,22 @@ impl Board {
         const COLUMN_WORDS: u64 = (1 << ENDLESS_BITS) / 64;
         const EVEN_BITS: u64 = 0x5555_5555_5555_5555;
         let (mut allowed, is_tiled) = ([[0u64; 3]; 3], self.shape.tiling == Tiling::Triangles);
-        for [dx, dy, _] in Direction::among(directions).map(Direction::vector).filter(|[dx, dy, _]| !is_tiled || dx * dy == 0) {
+        for [dx, dy, _] in
+            Direction::among(directions).map(Direction::vector).filter(|[dx, dy, _]| !is_tiled || dx * dy == 0)
+        {
             allowed[(dx + 1) as usize][(dy + 1) as usize] = u64::MAX;
         }
         for (number, word) in words {
             let pointing_up = if (number / COLUMN_WORDS).is_multiple_of(2) { EVEN_BITS } else { !EVEN_BITS };
             let (sinks, rises) = if is_tiled { (word & pointing_up, word & !pointing_up) } else { (word, word) };
-            for (column, [down, level, up]) in [number.wrapping_sub(COLUMN_WORDS), number, number + COLUMN_WORDS].into_iter().zip(allowed) {
+            for (column, [down, level, up]) in
+                [number.wrapping_sub(COLUMN_WORDS), number, number + COLUMN_WORDS].into_iter().zip(allowed)
+            {
                 let (down, up) = (sinks & down, rises & up);
-                let (below, above) = (if column.is_multiple_of(COLUMN_WORDS) { 0 } else { down << 63 }, if (column % COLUMN_WORDS) + 1 == COLUMN_WORDS { 0 } else { up >> 63 });
+                let (below, above) = (
+                    if column.is_multiple_of(COLUMN_WORDS) { 0 } else { down << 63 },
+                    if (column % COLUMN_WORDS) + 1 == COLUMN_WORDS { 0 } else { up >> 63 },
+                );
                 self.add_word(out, column.wrapping_sub(1), below);
                 self.add_word(out, column, down >> 1 | word & level | up << 1);
                 self.add_word(out, column.wrapping_add(1), above);

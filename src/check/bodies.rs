@@ -34,14 +34,19 @@ impl<'a> Checker<'a> {
         let body = self.inside(Some(declaration), |checker| {
             for (index, (parameter, ty)) in parameters.iter().zip(types).enumerate() {
                 if parameters[..index].iter().any(|earlier| earlier.text == parameter.text) {
-                    checker.problems.push(Problem::new(Code::Duplicate, parameter.span, format!("two parameters are called `{}`", parameter.text)));
+                    checker.problems.push(Problem::new(
+                        Code::Duplicate,
+                        parameter.span,
+                        format!("two parameters are called `{}`", parameter.text),
+                    ));
                 }
                 checker.bind(parameter, ty.clone());
             }
             check(checker)
         });
         let given = parameters.iter().zip(types).filter(|(_, ty)| **ty != Type::Unknown);
-        let given: Vec<String> = given.map(|(parameter, ty)| format!("`{}` is {}", parameter.text, self.describe(ty))).collect();
+        let given: Vec<String> =
+            given.map(|(parameter, ty)| format!("`{}` is {}", parameter.text, self.describe(ty))).collect();
         for problem in &mut self.problems[first_problem..] {
             if problem.code == Code::Type && !given.is_empty() && problem.related.len() < 2 {
                 problem.related.push((used_at, format!("here {}", given.join(", "))));
@@ -60,7 +65,13 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    pub(super) fn define_call(&mut self, declaration: usize, name: &Name, arguments: Vec<Expr>, span: Span) -> Fallible<Expr> {
+    pub(super) fn define_call(
+        &mut self,
+        declaration: usize,
+        name: &Name,
+        arguments: Vec<Expr>,
+        span: Span,
+    ) -> Fallible<Expr> {
         let types: Vec<Type> = arguments.iter().map(|argument| argument.ty.clone()).collect();
         let index = match self.instance(declaration, &types) {
             Some(&Instance { index, is_open, .. }) => {
@@ -90,13 +101,22 @@ impl<'a> Checker<'a> {
             let ty = body.ty.clone();
             self.game.defines[index].body = body;
             body = self.body(declaration, &types, span, |checker| checker.typed(written, &ty));
-            let is_settled = !types.contains(&Type::Unknown) && !self.linked.is_broken && self.instances[..instance].iter().all(|outer| !outer.is_open || !self.is_recursive(outer));
+            let is_settled = !types.contains(&Type::Unknown)
+                && !self.linked.is_broken
+                && self.instances[..instance].iter().all(|outer| !outer.is_open || !self.is_recursive(outer));
             if ty == Type::Unknown && is_settled {
-                let problem = Problem::new(Code::Cycle, name.span, format!("`{}` is defined only by itself", name.text));
-                self.problems.push(problem.hint("give it a case that does not use it; in a variant, its old meaning is `inherited`"));
+                let problem =
+                    Problem::new(Code::Cycle, name.span, format!("`{}` is defined only by itself", name.text));
+                self.problems.push(
+                    problem.hint("give it a case that does not use it; in a variant, its old meaning is `inherited`"),
+                );
             }
             if types.iter().chain([&ty]).any(|ty| matches!(ty, Type::List(_) | Type::Board | Type::Range)) {
-                self.problems.push(Problem::new(Code::Type, name.span, "a definition that uses itself can take and give only single values and sets"));
+                self.problems.push(Problem::new(
+                    Code::Type,
+                    name.span,
+                    "a definition that uses itself can take and give only single values and sets",
+                ));
             }
         }
         self.game.defines[index].body = body;
@@ -105,13 +125,15 @@ impl<'a> Checker<'a> {
     }
 
     fn is_recursive(&self, instance: &Instance) -> bool {
-        matches!(self.linked.declarations[instance.declaration].kind, DeclarationKind::Define { .. }) && self.game.defines[instance.index].is_recursive
+        matches!(self.linked.declarations[instance.declaration].kind, DeclarationKind::Define { .. })
+            && self.game.defines[instance.index].is_recursive
     }
 
     pub(super) fn rule_call(&mut self, declaration: usize, arguments: Vec<Expr>, span: Span) -> Fallible<Stmt> {
         let name = self.declared_name(declaration).clone();
         if self.instances.iter().any(|instance| instance.declaration == declaration && instance.is_open) {
-            let problem = Problem::new(Code::Cycle, span, format!("the rule `{}` uses itself", name.text.trim_matches('`')));
+            let problem =
+                Problem::new(Code::Cycle, span, format!("the rule `{}` uses itself", name.text.trim_matches('`')));
             return Err(problem.hint("repeat with `while` or `may repeat`; in a variant, the old rule is `inherited`"));
         }
         let types: Vec<Type> = arguments.iter().map(|argument| argument.ty.clone()).collect();

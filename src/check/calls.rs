@@ -12,7 +12,9 @@ use crate::syntax::ast::{self, DeclarationKind, Items, Name, Operator};
 impl Checker<'_> {
     pub(super) fn call(&mut self, written: &ast::Expr) -> Fallible<Expr> {
         let span = written.span;
-        let (name, items) = written.as_call().ok_or_else(|| Problem::new(Code::Syntax, span, "only a name can be followed by `(…)`"))?;
+        let (name, items) = written
+            .as_call()
+            .ok_or_else(|| Problem::new(Code::Syntax, span, "only a name can be followed by `(…)`"))?;
         let is_called = written.as_name().is_none();
         match self.meaning(name, is_called)? {
             Meaning::Builtin => {
@@ -20,30 +22,45 @@ impl Checker<'_> {
                 self.mention(name, None, NameRole::Builtin, Some(&value.ty));
                 Ok(value)
             }
-            Meaning::Declaration(index) if matches!(self.linked.declarations[index].kind, DeclarationKind::Define { .. }) => {
+            Meaning::Declaration(index)
+                if matches!(self.linked.declarations[index].kind, DeclarationKind::Define { .. }) =>
+            {
                 let arguments = self.arguments(index, name, items, span)?;
                 self.define_call(index, name, arguments, span)
             }
             Meaning::Doubtful => Ok(self.unknown(span)),
-            Meaning::Declaration(index) if is_called && matches!(&self.linked.declarations[index].kind, DeclarationKind::Var(var) if !var.keys.is_empty()) => {
-                Err(Problem::new(Code::Arguments, span, format!("`{}` is a variable", name.text)).hint(format!("write `{}[…]`", name.text)))
+            Meaning::Declaration(index)
+                if is_called
+                    && matches!(&self.linked.declarations[index].kind, DeclarationKind::Var(var) if !var.keys.is_empty()) =>
+            {
+                Err(Problem::new(Code::Arguments, span, format!("`{}` is a variable", name.text))
+                    .hint(format!("write `{}[…]`", name.text)))
             }
             meaning => match self.plain_value(name, meaning)? {
-                value if is_called && value.ty != Type::Unknown => {
-                    Err(Problem::new(Code::Arguments, span, format!("`{}` is {}, and takes no arguments", name.text, self.describe(&value.ty))))
-                }
+                value if is_called && value.ty != Type::Unknown => Err(Problem::new(
+                    Code::Arguments,
+                    span,
+                    format!("`{}` is {}, and takes no arguments", name.text, self.describe(&value.ty)),
+                )),
                 value => Ok(value),
             },
         }
     }
 
     /// The arguments of a use of a definition or a rule.
-    pub(super) fn arguments(&mut self, declaration: usize, name: &Name, items: &Items, span: Span) -> Fallible<Vec<Expr>> {
+    pub(super) fn arguments(
+        &mut self,
+        declaration: usize,
+        name: &Name,
+        items: &Items,
+        span: Span,
+    ) -> Fallible<Vec<Expr>> {
         let parameters = self.parameters(declaration);
         let names: Vec<&str> = parameters.iter().map(|parameter| parameter.text.as_str()).collect();
         let declared = self.declared_name(declaration).span;
         let explain = |problem: Problem| {
-            let written = if names.is_empty() { name.text.clone() } else { format!("{}({})", name.text, names.join(", ")) };
+            let written =
+                if names.is_empty() { name.text.clone() } else { format!("{}({})", name.text, names.join(", ")) };
             problem.related(declared, "it is declared here").hint(format!("it is written {written}"))
         };
         let placed = self.place(name, items, &names, names.len(), span).map_err(explain)?;
@@ -51,7 +68,14 @@ impl Checker<'_> {
     }
 
     /// Matches items to `parameters`, by position or by label.
-    pub(super) fn place<'e>(&self, name: &Name, items: &'e Items, parameters: &[&str], required: usize, span: Span) -> Fallible<Vec<Option<&'e ast::Expr>>> {
+    pub(super) fn place<'e>(
+        &self,
+        name: &Name,
+        items: &'e Items,
+        parameters: &[&str],
+        required: usize,
+        span: Span,
+    ) -> Fallible<Vec<Option<&'e ast::Expr>>> {
         if !items.clauses.is_empty() {
             self.plain_items(items)?;
         }
@@ -60,12 +84,18 @@ impl Checker<'_> {
         for (position, item) in items.items.iter().enumerate() {
             let index = match &item.label {
                 Some(label) => parameters.iter().position(|parameter| *parameter == label.text).ok_or_else(|| {
-                    wrong(label.span, format!("`{}` takes no `{}:`", name.text, label.text)).suggest(&label.text, parameters)
+                    wrong(label.span, format!("`{}` takes no `{}:`", name.text, label.text))
+                        .suggest(&label.text, parameters)
                 })?,
                 None if position < parameters.len() => position,
                 None => {
                     let most = if required < parameters.len() { "at most " } else { "" };
-                    let message = format!("`{}` takes {most}{}, not {}", name.text, counted(parameters.len(), "argument"), items.items.len());
+                    let message = format!(
+                        "`{}` takes {most}{}, not {}",
+                        name.text,
+                        counted(parameters.len(), "argument"),
+                        items.items.len()
+                    );
                     return Err(wrong(item.value.span, message));
                 }
             };
@@ -89,7 +119,9 @@ impl Checker<'_> {
             return self.gather(name, items, span);
         }
         match (name.text.as_str(), builtins::signature(&name.text)) {
-            (_, Some(signature)) => self.plain_builtin(signature, name, items, span).map_err(|problem| with_usage(problem, name)),
+            (_, Some(signature)) => {
+                self.plain_builtin(signature, name, items, span).map_err(|problem| with_usage(problem, name))
+            }
             ("showing" | "holding" | "level", _) => self.piece_query(name, items, span),
             ("highest", _) => self.highest(name, items, span),
             _ => Err(self.misuse(name, span, format!("`{}` takes a value with a `for`", name.text))),
@@ -99,7 +131,8 @@ impl Checker<'_> {
     fn plain_builtin(&mut self, signature: &Signature, name: &Name, items: &Items, span: Span) -> Fallible<Expr> {
         let names: Vec<&str> = signature.parameters.iter().map(|(name, _)| *name).collect();
         let placed = self.place(name, items, &names, signature.required, span)?;
-        let values: Vec<Option<Expr>> = placed.into_iter().map(|written| written.map(|written| self.expr(written))).collect();
+        let values: Vec<Option<Expr>> =
+            placed.into_iter().map(|written| written.map(|written| self.expr(written))).collect();
         let mut arguments = Vec::new();
         for (value, (_, sort)) in values.into_iter().zip(signature.parameters) {
             arguments.push(value.map(|value| self.argument(value, *sort, signature.builtin)).transpose()?);
@@ -107,7 +140,9 @@ impl Checker<'_> {
         let collection = arguments.iter().flatten().next().map_or(Type::Unknown, |first| first.ty.clone());
         let ty = match signature.result {
             Sort::Item if arguments.iter().flatten().count() == 1 => collection.item().unwrap_or(Type::Unknown),
-            Sort::Item if !matches!(collection, Type::Set(_) | Type::Unknown) => return Err(Problem::new(Code::Type, span, "only a set has its first few members taken")),
+            Sort::Item if !matches!(collection, Type::Set(_) | Type::Unknown) => {
+                return Err(Problem::new(Code::Type, span, "only a set has its first few members taken"));
+            }
             sort => sort.ty().unwrap_or(collection),
         };
         self.note_use(signature.builtin, span)?;
@@ -118,7 +153,11 @@ impl Checker<'_> {
         match (sort.ty(), &value.ty) {
             (Some(wanted), _) => self.convert(value, &wanted),
             (None, Type::List(_) | Type::Unknown) => Ok(value),
-            (None, _) if builtin == Builtin::Reverse => Err(Problem::new(Code::Type, value.span, format!("expected a list, found {}", self.describe(&value.ty)))),
+            (None, _) if builtin == Builtin::Reverse => Err(Problem::new(
+                Code::Type,
+                value.span,
+                format!("expected a list, found {}", self.describe(&value.ty)),
+            )),
             (None, Type::Set(_) | Type::Range) => Ok(value),
             (None, _) => self.convert(value, &Type::cells()),
         }
@@ -126,7 +165,9 @@ impl Checker<'_> {
 
     fn note_use(&mut self, builtin: Builtin, span: Span) -> Fallible<()> {
         let name = builtin.signature().name;
-        let has_owner = self.game.attributes.iter().any(|attribute| attribute.name.text == "owner" && matches!(attribute.values.ty, Type::Player | Type::Unknown));
+        let has_owner = self.game.attributes.iter().any(|attribute| {
+            attribute.name.text == "owner" && matches!(attribute.values.ty, Type::Player | Type::Unknown)
+        });
         match builtin {
             Builtin::BoardRepeats => self.game.uses.board_history = true,
             Builtin::Visits => self.game.uses.visits = true,
@@ -149,8 +190,15 @@ impl Checker<'_> {
             let local = checker.bind(&player, Type::Player);
             let word = |name: &Name| ast::Expr::new(ast::ExprKind::Name(name.clone()), source.span);
             let items = Items { items: vec![ast::Item { label: None, value: word(&player) }], clauses: Vec::new() };
-            let is_var = checker.linked.find(&source.text).is_some_and(|index| matches!(checker.linked.declarations[index].kind, DeclarationKind::Var(_)));
-            let kind = if is_var { ast::ExprKind::Index(word(source), items) } else { ast::ExprKind::Call(word(source), items) };
+            let is_var = checker
+                .linked
+                .find(&source.text)
+                .is_some_and(|index| matches!(checker.linked.declarations[index].kind, DeclarationKind::Var(_)));
+            let kind = if is_var {
+                ast::ExprKind::Index(word(source), items)
+            } else {
+                ast::ExprKind::Call(word(source), items)
+            };
             (local, checker.typed(&ast::Expr::new(kind, source.span), &Type::Number))
         })
     }
@@ -159,7 +207,13 @@ impl Checker<'_> {
     fn highest(&mut self, name: &Name, items: &Items, span: Span) -> Fallible<Expr> {
         let placed = self.place(name, items, &["points"], 1, span).map_err(|problem| with_usage(problem, name))?;
         let source = placed[0].and_then(ast::Expr::as_name);
-        let source = source.ok_or_else(|| self.misuse(name, span, "`highest` takes the name of a variable or a definition that gives each player a number".into()))?;
+        let source = source.ok_or_else(|| {
+            self.misuse(
+                name,
+                span,
+                "`highest` takes the name of a variable or a definition that gives each player a number".into(),
+            )
+        })?;
         let ((rival, theirs), (player, own)) = (self.points(source), self.points(source));
         let players = Type::set_of(Type::Player);
         let everyone = self.node(ExprKind::Builtin(Builtin::Everyone, Vec::new()), players.clone(), span);

@@ -16,16 +16,26 @@ impl Checker<'_> {
         let item = values.ty.item().unwrap_or_else(|| {
             let message = format!("expected a set, a list or a range, found {}", self.describe(&values.ty));
             let problem = Problem::new(Code::Type, values.span, message);
-            self.problems.push(if values.ty == Type::Number { problem.hint("a range is written `1..n`") } else { problem });
+            self.problems.push(if values.ty == Type::Number {
+                problem.hint("a range is written `1..n`")
+            } else {
+                problem
+            });
             Type::Unknown
         });
         let local = self.bind(&domain.name, item);
-        Clause { local, name: domain.name.clone(), values, filter: filter.map(|filter| self.typed(filter, &Type::Bool)) }
+        Clause {
+            local,
+            name: domain.name.clone(),
+            values,
+            filter: filter.map(|filter| self.typed(filter, &Type::Bool)),
+        }
     }
 
     fn generator(&mut self, items: &ast::Items) -> (Vec<Clause>, Expr) {
         self.scoped(|checker| {
-            let clauses = items.clauses.iter().map(|clause| checker.clause(&clause.domain, clause.filter.as_ref())).collect();
+            let clauses =
+                items.clauses.iter().map(|clause| checker.clause(&clause.domain, clause.filter.as_ref())).collect();
             (clauses, checker.expr(&items.items[0].value))
         })
     }
@@ -86,7 +96,11 @@ impl Checker<'_> {
         }
         if name.text == "count" {
             let (one, zero) = (self.literal(1, Type::Number, body.span), self.literal(0, Type::Number, body.span));
-            body = if body.ty == Type::Bool { self.node(ExprKind::If(vec![(body, one)], zero), Type::Number, span) } else { one };
+            body = if body.ty == Type::Bool {
+                self.node(ExprKind::If(vec![(body, one)], zero), Type::Number, span)
+            } else {
+                one
+            };
         }
         let body = self.fitted(body, &ty);
         let gathered = self.node(ExprKind::Gather(gather, clauses, body), ty, span);

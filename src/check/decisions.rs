@@ -8,12 +8,24 @@ use crate::limits;
 use crate::syntax::ast::{self, Name};
 
 impl Checker<'_> {
-    pub(super) fn choose(&mut self, is_secret: bool, written: &[ast::Verb], otherwise: Option<&[ast::Stmt]>) -> StmtKind {
+    pub(super) fn choose(
+        &mut self,
+        is_secret: bool,
+        written: &[ast::Verb],
+        otherwise: Option<&[ast::Stmt]>,
+    ) -> StmtKind {
         let mut verbs = Vec::new();
         for (index, verb) in written.iter().enumerate() {
-            let is_twin = |other: &&ast::Verb| other.name.text.to_lowercase() == verb.name.text.to_lowercase() && other.domains.len() == verb.domains.len();
+            let is_twin = |other: &&ast::Verb| {
+                other.name.text.to_lowercase() == verb.name.text.to_lowercase()
+                    && other.domains.len() == verb.domains.len()
+            };
             if let Some(first) = written[..index].iter().find(is_twin) {
-                let problem = Problem::new(Code::Duplicate, verb.name.span, format!("this decision offers `{}` twice", verb.name.text));
+                let problem = Problem::new(
+                    Code::Duplicate,
+                    verb.name.span,
+                    format!("this decision offers `{}` twice", verb.name.text),
+                );
                 let hint = "join the two: their sets with `+`, or their conditions with `or`";
                 self.problems.push(problem.related(first.name.span, "it is first offered here").hint(hint));
             }
@@ -22,9 +34,21 @@ impl Checker<'_> {
         self.decision(Decision { is_secret, is_chance: false, verbs, otherwise: None }, otherwise)
     }
 
-    pub(super) fn roll(&mut self, is_secret: bool, domain: &ast::Domain, weight: Option<&ast::Expr>, body: &ast::Block, span: Span) -> StmtKind {
+    pub(super) fn roll(
+        &mut self,
+        is_secret: bool,
+        domain: &ast::Domain,
+        weight: Option<&ast::Expr>,
+        body: &ast::Block,
+        span: Span,
+    ) -> StmtKind {
         self.game.uses.chance = true;
-        let verb = ast::Verb { name: Name { text: "roll".into(), span }, domains: vec![domain.clone()], condition: None, body: body.clone() };
+        let verb = ast::Verb {
+            name: Name { text: "roll".into(), span },
+            domains: vec![domain.clone()],
+            condition: None,
+            body: body.clone(),
+        };
         let verbs = vec![self.verb(&verb, weight)];
         self.decision(Decision { is_secret, is_chance: true, verbs, otherwise: None }, None)
     }
@@ -78,13 +102,19 @@ impl Checker<'_> {
         if body.len() == written.len() {
             let first = self.opening_choice(&body, span, "`may`")?;
             if let Some(stop) = first.verbs.iter().find(|verb| self.game.verbs[verb.signature].name == "stop") {
-                return Err(Problem::new(Code::Duplicate, stop.span, "this decision offers `stop` twice").related(span, "`may` offers it too"));
+                return Err(Problem::new(Code::Duplicate, stop.span, "this decision offers `stop` twice")
+                    .related(span, "`may` offers it too"));
             }
         }
         Ok(StmtKind::May { repeat, body })
     }
 
-    pub(super) fn must(&mut self, written: &[ast::Stmt], otherwise: Option<&[ast::Stmt]>, span: Span) -> Fallible<StmtKind> {
+    pub(super) fn must(
+        &mut self,
+        written: &[ast::Stmt],
+        otherwise: Option<&[ast::Stmt]>,
+        span: Span,
+    ) -> Fallible<StmtKind> {
         let (body, otherwise) = (self.block(written), otherwise.map(|block| self.block(block)));
         self.refuse(Effects::of(&body).rolls, span, "`must` cannot look past a roll")?;
         if otherwise.is_some() && body.len() == written.len() {
@@ -101,9 +131,15 @@ impl Checker<'_> {
             Some(StmtKind::Call { rule, .. }) => self.opening_choice(&self.game.rules[*rule].body, span, what),
             Some(StmtKind::Must { body, otherwise: None }) => self.opening_choice(body, span, what),
             _ => {
-                let problem = Problem::new(Code::Misplaced, span, format!("{what} needs something that starts with a `choose` without `otherwise`"));
+                let problem = Problem::new(
+                    Code::Misplaced,
+                    span,
+                    format!("{what} needs something that starts with a `choose` without `otherwise`"),
+                );
                 let problem = problem.hint("for anything else, ask first: `if can { … } { … }`");
-                Err(first.into_iter().fold(problem, |problem, first| problem.related(first.span, "it starts with this")))
+                Err(first
+                    .into_iter()
+                    .fold(problem, |problem, first| problem.related(first.span, "it starts with this")))
             }
         }
     }

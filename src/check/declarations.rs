@@ -14,7 +14,8 @@ impl Checker<'_> {
     pub(super) fn resolve(&mut self, declaration: usize, used_at: Span) -> Fallible<usize> {
         let named = &self.linked.declarations[declaration];
         if let Some(index) = self.resolved.get(&declaration) {
-            return index.ok_or_else(|| Problem::new(Code::Cycle, used_at, format!("`{}` depends on itself", named.name.text)));
+            return index
+                .ok_or_else(|| Problem::new(Code::Cycle, used_at, format!("`{}` depends on itself", named.name.text)));
         }
         self.within_limits(used_at)?;
         self.resolved.insert(declaration, None);
@@ -34,7 +35,10 @@ impl Checker<'_> {
             self.problems.push(Problem::past_limit(name.span, limits::SET_VALUES, "values in an enumeration"));
         }
         self.refuse_twins(&values[..values.len().min(limits::SET_VALUES)]);
-        self.game.enums.push(Enumeration { name: name.text.clone(), values: values.iter().map(|value| value.text.clone()).collect() });
+        self.game.enums.push(Enumeration {
+            name: name.text.clone(),
+            values: values.iter().map(|value| value.text.clone()).collect(),
+        });
         self.game.enums.len() - 1
     }
 
@@ -43,14 +47,19 @@ impl Checker<'_> {
         let mut seen = rustc_hash::FxHashMap::default();
         for value in values {
             if let Some(first) = seen.insert(value.text.to_lowercase(), value.span) {
-                self.problems.push(Problem::new(Code::Duplicate, value.span, format!("`{}` is listed twice", value.text)).related(first, "first here"));
+                self.problems.push(
+                    Problem::new(Code::Duplicate, value.span, format!("`{}` is listed twice", value.text))
+                        .related(first, "first here"),
+                );
             }
         }
     }
 
     pub(super) fn declare_global(&mut self, name: &Name, global: Global) {
         let declared = self.linked.find(&name.text).map(|index| self.declared_name(index).span);
-        if let Some(other) = declared.or(self.globals.insert(name.text.clone(), (global, name.span)).map(|(_, span)| span)) {
+        if let Some(other) =
+            declared.or(self.globals.insert(name.text.clone(), (global, name.span)).map(|(_, span)| span))
+        {
             let problem = Problem::new(Code::Duplicate, name.span, format!("`{}` has two meanings", name.text));
             self.problems.push(problem.related(other, "this is the other").hint("give one of them another name"));
         }
@@ -58,7 +67,9 @@ impl Checker<'_> {
 
     fn declare_option(&mut self, written: &ast::OptionDeclaration) -> usize {
         let words = match written.range.as_ref().map(|range| &*range.kind) {
-            Some(ast::ExprKind::Set(set)) if set.clauses.is_empty() => set.items.iter().map(|item| item.value.as_name().cloned()).collect(),
+            Some(ast::ExprKind::Set(set)) if set.clauses.is_empty() => {
+                set.items.iter().map(|item| item.value.as_name().cloned()).collect()
+            }
             _ => None,
         };
         let (default, range) = match words.filter(|words: &Vec<Name>| !words.is_empty()) {
@@ -72,16 +83,30 @@ impl Checker<'_> {
             }
         };
         let problem = match (&default.ty, &range) {
-            (Type::Number, None) => Some(("a number needs its range", format!("write, for example, `option {} = 5 in 1..9`", written.name.text))),
-            (Type::Number, Some(range)) if !matches!(range.ty, Type::Range | Type::Set(_) | Type::Unknown) => Some(("this is no range", "write `in 1..9` or `in {3, 5}`".into())),
+            (Type::Number, None) => Some((
+                "a number needs its range",
+                format!("write, for example, `option {} = 5 in 1..9`", written.name.text),
+            )),
+            (Type::Number, Some(range)) if !matches!(range.ty, Type::Range | Type::Set(_) | Type::Unknown) => {
+                Some(("this is no range", "write `in 1..9` or `in {3, 5}`".into()))
+            }
             (Type::Number | Type::Unknown, _) | (Type::Bool | Type::Enum(_), None) => None,
-            _ => Some(("an option is a number, `true` or `false`, or one of some words", "list the words as in `option goal = make in {make, avoid}`".into())),
+            _ => Some((
+                "an option is a number, `true` or `false`, or one of some words",
+                "list the words as in `option goal = make in {make, avoid}`".into(),
+            )),
         };
         if let Some((message, hint)) = problem {
             self.problems.push(Problem::new(Code::Type, written.name.span, message).hint(hint));
         }
         let fixed = self.linked.fixed.get(&written.name.text).copied();
-        self.game.options.push(GameOption { name: written.name.clone(), help: written.help.clone(), default, range, fixed });
+        self.game.options.push(GameOption {
+            name: written.name.clone(),
+            help: written.help.clone(),
+            default,
+            range,
+            fixed,
+        });
         self.game.options.len() - 1
     }
 
@@ -101,7 +126,8 @@ impl Checker<'_> {
 
     /// A type as it is written in a declaration.
     pub(super) fn values(&mut self, written: &ast::Expr) -> Values {
-        const TYPES: [(&str, Type); 4] = [("Player", Type::Player), ("Cell", Type::Cell), ("Direction", Type::Direction), ("Bool", Type::Bool)];
+        const TYPES: [(&str, Type); 4] =
+            [("Player", Type::Player), ("Cell", Type::Cell), ("Direction", Type::Direction), ("Bool", Type::Bool)];
         let (span, plain) = (written.span, |ty| Values { ty, range: None, span: written.span });
         if let Some(name) = written.as_name() {
             if let Some((_, ty)) = TYPES.iter().find(|(word, _)| *word == name.text) {
@@ -111,7 +137,9 @@ impl Checker<'_> {
                 let enums = self.linked.names().filter(|name| name.starts_with(char::is_uppercase));
                 let problem = Problem::new(Code::UnknownName, span, format!("there is no type `{}`", name.text));
                 let problem = problem.suggest(&name.text, TYPES.map(|(word, _)| word).into_iter().chain(enums));
-                self.problems.push(problem.hint("a type is Player, Cell, Direction, Bool, an enumeration, or a range such as 0..9"));
+                self.problems.push(
+                    problem.hint("a type is Player, Cell, Direction, Bool, an enumeration, or a range such as 0..9"),
+                );
                 return plain(Type::Unknown);
             }
             if let Ok(Meaning::Declaration(index)) = self.meaning(name, false)
@@ -127,12 +155,15 @@ impl Checker<'_> {
     /// What follows `per`: a type, or a definition that gives some values of an enumeration.
     fn keys(&mut self, written: &ast::Expr) -> Values {
         let declared = written.as_name().and_then(|name| self.linked.find(&name.text));
-        if !declared.is_some_and(|index| matches!(self.linked.declarations[index].kind, DeclarationKind::Define { .. })) {
+        if !declared.is_some_and(|index| matches!(self.linked.declarations[index].kind, DeclarationKind::Define { .. }))
+        {
             return self.values(written);
         }
         let some = self.constant(written, None);
         match some.ty.item() {
-            Some(ty @ Type::Enum(_)) if matches!(some.ty, Type::Set(_)) => Values { ty, range: Some(some), span: written.span },
+            Some(ty @ Type::Enum(_)) if matches!(some.ty, Type::Set(_)) => {
+                Values { ty, range: Some(some), span: written.span }
+            }
             _ => self.values(written),
         }
     }
@@ -142,18 +173,32 @@ impl Checker<'_> {
         let (ty, capacity) = match &written.container {
             Container::One => (values.ty.clone(), None),
             Container::Set => (Type::set_of(values.ty.clone()), None),
-            Container::List(capacity) => (Type::list_of(values.ty.clone()), Some(self.constant(capacity, Some(&Type::Number)))),
+            Container::List(capacity) => {
+                (Type::list_of(values.ty.clone()), Some(self.constant(capacity, Some(&Type::Number))))
+            }
         };
         if ty == Type::set_of(Type::Bool) {
             self.problems.push(Problem::new(Code::Type, values.span, "a set cannot hold a condition"));
         }
         let keys: Vec<Values> = written.keys.iter().map(|key| self.keys(key)).collect();
-        if written.audience == Audience::Owner && !keys.iter().any(|key| matches!(key.ty, Type::Player | Type::Unknown)) {
-            self.problems.push(Problem::new(Code::Missing, written.name.span, "this is seen by its owner, but has none").hint("add `per Player`"));
+        if written.audience == Audience::Owner && !keys.iter().any(|key| matches!(key.ty, Type::Player | Type::Unknown))
+        {
+            self.problems.push(
+                Problem::new(Code::Missing, written.name.span, "this is seen by its owner, but has none")
+                    .hint("add `per Player`"),
+            );
         }
         self.game.uses.secrets |= written.audience != Audience::Everyone;
         let initial = written.initial.as_ref().map(|initial| self.constant(initial, Some(&ty)));
-        self.game.vars.push(Var { name: written.name.clone(), ty, values, capacity, keys, initial, audience: written.audience });
+        self.game.vars.push(Var {
+            name: written.name.clone(),
+            ty,
+            values,
+            capacity,
+            keys,
+            initial,
+            audience: written.audience,
+        });
         self.game.vars.len() - 1
     }
 

@@ -31,7 +31,11 @@ impl Checker<'_> {
     pub(super) fn constant(&mut self, written: &ast::Expr, wanted: Option<&Type>) -> Expr {
         let value = self.expr(written);
         if value.is_dynamic {
-            let problem = Problem::new(Code::NotConstant, value.span, "this is settled before the game starts, so it cannot depend on the position");
+            let problem = Problem::new(
+                Code::NotConstant,
+                value.span,
+                "this is settled before the game starts, so it cannot depend on the position",
+            );
             self.problems.push(problem.hint("it can use numbers, options and the shape of the board"));
         }
         match wanted {
@@ -55,7 +59,9 @@ impl Checker<'_> {
         let message = format!("expected {}, found {}", self.describe(wanted), self.describe(&value.ty));
         let problem = Problem::new(Code::Type, value.span, message);
         match (wanted, value.ty.item()) {
-            (Type::Bool, Some(_)) => problem.hint("`any(…)` asks whether it has a member, and `none(…)` whether it has none"),
+            (Type::Bool, Some(_)) => {
+                problem.hint("`any(…)` asks whether it has a member, and `none(…)` whether it has none")
+            }
             (Type::Bool, None) if value.ty == Type::Number => problem.hint("compare it with something, as in `… > 0`"),
             (_, Some(item)) if item == *wanted => problem.hint("`first(…)` gives its first member"),
             (Type::Number, Some(_)) => problem.hint("`count(…)` gives its size"),
@@ -78,9 +84,13 @@ impl Checker<'_> {
     fn try_expr(&mut self, written: &ast::Expr) -> Fallible<Expr> {
         let span = written.span;
         match &*written.kind {
-            ast::ExprKind::Number(number) if *number > limits::NUMBER as u64 => Err(Problem::past_limit(span, limits::NUMBER, "for a number")),
+            ast::ExprKind::Number(number) if *number > limits::NUMBER as u64 => {
+                Err(Problem::past_limit(span, limits::NUMBER, "for a number"))
+            }
             ast::ExprKind::Number(number) => Ok(self.literal(*number, Type::Number, span)),
-            ast::ExprKind::Name(name) if matches!(name.text.as_str(), "true" | "false") => Ok(self.literal(u64::from(name.text == "true"), Type::Bool, span)),
+            ast::ExprKind::Name(name) if matches!(name.text.as_str(), "true" | "false") => {
+                Ok(self.literal(u64::from(name.text == "true"), Type::Bool, span))
+            }
             ast::ExprKind::Name(_) | ast::ExprKind::Call(..) => self.call(written),
             ast::ExprKind::Not(inner) => {
                 let inner = self.typed(inner, &Type::Bool);
@@ -104,10 +114,15 @@ impl Checker<'_> {
             ast::ExprKind::Field(cell, name) => {
                 let cell = self.typed(cell, &Type::Cell);
                 let Some(attribute) = self.attribute(name)? else { return Ok(self.unknown(span)) };
-                Ok(self.node(ExprKind::Attribute(attribute, cell), self.game.attributes[attribute].values.ty.clone(), span))
+                Ok(self.node(
+                    ExprKind::Attribute(attribute, cell),
+                    self.game.attributes[attribute].values.ty.clone(),
+                    span,
+                ))
             }
             ast::ExprKind::If(condition, then, otherwise) => {
-                let (condition, values) = (self.typed(condition, &Type::Bool), vec![self.expr(then), self.expr(otherwise)]);
+                let (condition, values) =
+                    (self.typed(condition, &Type::Bool), vec![self.expr(then), self.expr(otherwise)]);
                 self.conditional(vec![condition], values, span)
             }
             ast::ExprKind::Match(subject, arms) => self.matching(subject, arms, span),
@@ -119,7 +134,11 @@ impl Checker<'_> {
             ast::ExprKind::After(block, value) => {
                 let (block, value) = self.scoped(|checker| (checker.statements(block), checker.expr(value)));
                 let Effects { decides, needs, ends, returns, .. } = Effects::of(&block);
-                self.refuse(decides.or(needs).or(ends).or(returns), span, "`after` only tries out changes to the position")?;
+                self.refuse(
+                    decides.or(needs).or(ends).or(returns),
+                    span,
+                    "`after` only tries out changes to the position",
+                )?;
                 let ty = value.ty.clone();
                 Ok(self.node(ExprKind::After(block, value), ty, span))
             }
@@ -131,7 +150,9 @@ impl Checker<'_> {
     /// Fails if there is a `culprit` inside the construct that starts at `span`.
     pub(super) fn refuse(&self, culprit: Option<Span>, span: Span, message: &str) -> Fallible<()> {
         let start = Span { end: span.start + 1, ..span };
-        culprit.map_or(Ok(()), |culprit| Err(Problem::new(Code::Misplaced, culprit, message).related(start, "it is reached from here")))
+        culprit.map_or(Ok(()), |culprit| {
+            Err(Problem::new(Code::Misplaced, culprit, message).related(start, "it is reached from here"))
+        })
     }
 
     /// The word after `is` or before `=>`, as a value of `ty`.
@@ -141,15 +162,27 @@ impl Checker<'_> {
             Type::Enum(id) => {
                 let enumeration = &self.game.enums[*id];
                 let Some(index) = enumeration.values.iter().position(|value| *value == word.text) else {
-                    let problem = Problem::new(Code::UnknownName, word.span, format!("`{}` has no value `{}`", enumeration.name, word.text));
-                    return Err(problem.suggest(&word.text, &enumeration.values).hint(format!("it can be {}", enumerate(&enumeration.values, "or"))));
+                    let problem = Problem::new(
+                        Code::UnknownName,
+                        word.span,
+                        format!("`{}` has no value `{}`", enumeration.name, word.text),
+                    );
+                    return Err(problem
+                        .suggest(&word.text, &enumeration.values)
+                        .hint(format!("it can be {}", enumerate(&enumeration.values, "or"))));
                 };
                 self.mention(word, None, NameRole::Value, Some(ty));
                 Ok(self.literal(index as u64, ty.clone(), word.span))
             }
-            Type::Player | Type::Direction => Ok(self.typed(&ast::Expr::new(ast::ExprKind::Name(word.clone()), word.span), ty)),
-            _ => Err(Problem::new(Code::Type, subject, format!("expected a value of an enumeration, found {}", self.describe(ty)))
-                .hint("compare other values with `==`, and ask about members with `in`")),
+            Type::Player | Type::Direction => {
+                Ok(self.typed(&ast::Expr::new(ast::ExprKind::Name(word.clone()), word.span), ty))
+            }
+            _ => Err(Problem::new(
+                Code::Type,
+                subject,
+                format!("expected a value of an enumeration, found {}", self.describe(ty)),
+            )
+            .hint("compare other values with `==`, and ask about members with `in`")),
         }
     }
 
@@ -165,20 +198,36 @@ impl Checker<'_> {
         let mut conditions = Vec::new();
         for (index, (word, _)) in arms.iter().enumerate() {
             if let Some((first, _)) = arms[..index].iter().find(|(earlier, _)| earlier.text == word.text) {
-                return Err(Problem::new(Code::Duplicate, word.span, format!("`{}` is matched twice", word.text)).related(first.span, "first here"));
+                return Err(Problem::new(Code::Duplicate, word.span, format!("`{}` is matched twice", word.text))
+                    .related(first.span, "first here"));
             }
             let value = self.value_of(&subject.ty, word, subject.span)?;
-            conditions.push(self.node(ExprKind::Binary(Operator::Equal, subject.clone(), value), Type::Bool, word.span));
+            conditions.push(self.node(
+                ExprKind::Binary(Operator::Equal, subject.clone(), value),
+                Type::Bool,
+                word.span,
+            ));
         }
         let all = match subject.ty {
             Type::Enum(id) => &self.game.enums[id].values,
             Type::Player if self.game.players.numbers.is_none() => &self.game.players.names,
             Type::Unknown => return self.conditional(conditions, values, span),
-            _ => return Err(Problem::new(Code::Type, subject.span, "`match` needs a value of an enumeration, or a named player").hint("use `if … then … else …`")),
+            _ => {
+                return Err(Problem::new(
+                    Code::Type,
+                    subject.span,
+                    "`match` needs a value of an enumeration, or a named player",
+                )
+                .hint("use `if … then … else …`"));
+            }
         };
         let missing: Vec<_> = all.iter().filter(|value| arms.iter().all(|(word, _)| word.text != **value)).collect();
         if !missing.is_empty() {
-            return Err(Problem::new(Code::Missing, subject.span, format!("this `match` leaves out {}", enumerate(missing, "and"))));
+            return Err(Problem::new(
+                Code::Missing,
+                subject.span,
+                format!("this `match` leaves out {}", enumerate(missing, "and")),
+            ));
         }
         self.conditional(conditions, values, span)
     }
@@ -200,18 +249,32 @@ impl Checker<'_> {
                 let (ty, place) = ((**item).clone(), self.typed(place, &Type::Number));
                 Ok(self.node(ExprKind::Index(list, place), ty, span))
             }
-            _ => Err(Problem::new(Code::Type, span, format!("{} cannot be indexed like this", self.describe(&list.ty)))
-                .hint("`[…]` follows a variable declared with `per`, or a list")),
+            _ => {
+                Err(Problem::new(Code::Type, span, format!("{} cannot be indexed like this", self.describe(&list.ty)))
+                    .hint("`[…]` follows a variable declared with `per`, or a list"))
+            }
         }
     }
 
-    pub(super) fn variable(&mut self, declaration: usize, name: &Name, keys: &[&ast::Expr], span: Span) -> Fallible<Expr> {
+    pub(super) fn variable(
+        &mut self,
+        declaration: usize,
+        name: &Name,
+        keys: &[&ast::Expr],
+        span: Span,
+    ) -> Fallible<Expr> {
         let var = self.resolve(declaration, name.span)?;
         let wanted: Vec<Type> = self.game.vars[var].keys.iter().map(|key| key.ty.clone()).collect();
         if keys.len() != wanted.len() {
             let described: Vec<String> = wanted.iter().map(|ty| self.describe(ty)).collect();
-            let message = format!("`{}` takes {} in `[…]`: {}", name.text, counted(wanted.len(), "key"), enumerate(described, "and"));
-            return Err(Problem::new(Code::Arguments, span, message).related(self.game.vars[var].name.span, "it is declared here"));
+            let message = format!(
+                "`{}` takes {} in `[…]`: {}",
+                name.text,
+                counted(wanted.len(), "key"),
+                enumerate(described, "and")
+            );
+            return Err(Problem::new(Code::Arguments, span, message)
+                .related(self.game.vars[var].name.span, "it is declared here"));
         }
         let keys = keys.iter().zip(&wanted).map(|(key, ty)| self.typed(key, ty)).collect();
         Ok(self.node(ExprKind::Var(var, keys), self.game.vars[var].ty.clone(), span))
@@ -224,7 +287,9 @@ impl Checker<'_> {
                 .hint("put it in braces to make a set: `{value for name in values}`"));
         }
         match items.items.iter().find_map(|item| item.label.as_ref()) {
-            Some(label) => Err(Problem::new(Code::Misplaced, label.span, format!("`{}:` cannot be used here", label.text))),
+            Some(label) => {
+                Err(Problem::new(Code::Misplaced, label.span, format!("`{}:` cannot be used here", label.text)))
+            }
             None => Ok(items.items.iter().map(|item| &item.value).collect()),
         }
     }
@@ -233,9 +298,14 @@ impl Checker<'_> {
     pub(super) fn attribute(&mut self, name: &Name) -> Fallible<Option<usize>> {
         let found = self.game.attributes.iter().position(|attribute| attribute.name.text == name.text);
         if found.is_none() && !self.linked.is_partial && !self.linked.doubtful.contains(&name.text) {
-            let problem = Problem::new(Code::UnknownName, name.span, format!("no piece has an attribute `{}`", name.text));
+            let problem =
+                Problem::new(Code::UnknownName, name.span, format!("no piece has an attribute `{}`", name.text));
             let meant = nearest(&name.text, self.game.attributes.iter().map(|attribute| &attribute.name.text));
-            return Err(problem.hint(meant.map_or("attributes are declared with the piece: `piece stone(owner: Player)`".into(), |meant| format!("did you mean `{meant}`?"))));
+            return Err(problem.hint(
+                meant.map_or("attributes are declared with the piece: `piece stone(owner: Player)`".into(), |meant| {
+                    format!("did you mean `{meant}`?")
+                }),
+            ));
         }
         Ok(found)
     }

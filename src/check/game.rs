@@ -56,8 +56,12 @@ impl Checker<'_> {
                 }
             }
             DeclarationKind::Board { .. } => {
-                for version in std::iter::successors(Some(named), |board| board.inherited.map(|old| &self.linked.declarations[old])) {
-                    let DeclarationKind::Board { shape: Shape::Graph { points, lines }, .. } = &version.kind else { continue };
+                for version in std::iter::successors(Some(named), |board| {
+                    board.inherited.map(|old| &self.linked.declarations[old])
+                }) {
+                    let DeclarationKind::Board { shape: Shape::Graph { points, lines }, .. } = &version.kind else {
+                        continue;
+                    };
                     for name in points.iter().map(|(name, ..)| name).chain(lines.iter().flatten()) {
                         if !matches!(self.globals.get(&name.text), Some((Global::GraphCell, _))) {
                             self.declare_global(name, Global::GraphCell);
@@ -119,7 +123,8 @@ impl Checker<'_> {
                 self.game.players.numbers = Some(self.constant(range, Some(&Type::Range)));
             }
             _ => {
-                let problem = Problem::new(Code::Type, written[0].span, "expected the names of the players, or a range");
+                let problem =
+                    Problem::new(Code::Type, written[0].span, "expected the names of the players, or a range");
                 return Err(problem.hint("write `players White, Black` or `players 1..4`"));
             }
         }
@@ -131,11 +136,15 @@ impl Checker<'_> {
         let mut settings = Vec::new();
         for ast::Setting { name, value } in &written.settings {
             match self.game.options.iter().position(|option| option.name.text == name.text) {
-                Some(option) => settings.push((option, self.option_value(value, &self.game.options[option].default.ty.clone()))),
+                Some(option) => {
+                    settings.push((option, self.option_value(value, &self.game.options[option].default.ty.clone())))
+                }
                 None if self.linked.is_partial || self.linked.doubtful.contains(&name.text) => {}
                 None => {
-                    let problem = Problem::new(Code::UnknownName, name.span, format!("there is no option `{}`", name.text));
-                    self.problems.push(problem.suggest(&name.text, self.game.options.iter().map(|option| &option.name.text)));
+                    let problem =
+                        Problem::new(Code::UnknownName, name.span, format!("there is no option `{}`", name.text));
+                    self.problems
+                        .push(problem.suggest(&name.text, self.game.options.iter().map(|option| &option.name.text)));
                 }
             }
         }
@@ -143,12 +152,17 @@ impl Checker<'_> {
         Test { name: written.name.clone(), settings, steps }
     }
 
-    fn step(&mut self, written: &Step<ast::Block, ast::Expr>, span: Span) -> Step<super::tree::Block, super::tree::Expr> {
+    fn step(
+        &mut self,
+        written: &Step<ast::Block, ast::Expr>,
+        span: Span,
+    ) -> Step<super::tree::Block, super::tree::Expr> {
         match written {
             Step::Setup(block) => {
                 let block = self.block(block);
                 let Effects { decides, needs, ends, returns, .. } = Effects::of(&block);
-                let refused = self.refuse(decides.or(needs).or(ends).or(returns), span, "`setup` only changes the position");
+                let refused =
+                    self.refuse(decides.or(needs).or(ends).or(returns), span, "`setup` only changes the position");
                 self.attempt(refused);
                 Step::Setup(block)
             }
@@ -166,11 +180,18 @@ impl Checker<'_> {
         let own = self.linked.headers.last().map(|header| header.title.span).filter(|span| span.file == 0);
         let Some(title) = own else {
             let problem = Problem::new(Code::Missing, Span::default(), "this file does not say which game it is");
-            return self.problems.push(problem.hint("start it with `game \"Title\"`; a file of shared rules is checked through a game that uses it"));
+            return self.problems.push(problem.hint(
+                "start it with `game \"Title\"`; a file of shared rules is checked through a game that uses it",
+            ));
         };
-        for (keyword, example) in [("board", "board grid(8, 8)"), ("players", "players White, Black"), ("play", "play turns { choose … }")] {
+        for (keyword, example) in
+            [("board", "board grid(8, 8)"), ("players", "players White, Black"), ("play", "play turns { choose … }")]
+        {
             if self.linked.find(&format!("`{keyword}`")).is_none() {
-                self.problems.push(Problem::new(Code::Missing, title, format!("this game has no `{keyword}`")).hint(format!("add a line such as `{example}`")));
+                self.problems.push(
+                    Problem::new(Code::Missing, title, format!("this game has no `{keyword}`"))
+                        .hint(format!("add a line such as `{example}`")),
+                );
             }
         }
     }

@@ -46,7 +46,12 @@ pub fn check(linked: &Linked, problems: &mut Vec<Problem>) -> Checked {
     };
     checker.whole_game();
     let mut seen = FxHashSet::default();
-    problems.extend(checker.problems.into_iter().filter(|problem| seen.insert((problem.span, problem.code, problem.message.clone()))));
+    problems.extend(
+        checker
+            .problems
+            .into_iter()
+            .filter(|problem| seen.insert((problem.span, problem.code, problem.message.clone()))),
+    );
     checker.game
 }
 
@@ -84,18 +89,23 @@ impl Checker<'_> {
         let (mut locals, mut is_dynamic) = (parts.locals(), parts.expressions.iter().any(|part| part.is_dynamic));
         match &kind {
             ExprKind::Local(local) => locals.push(*local),
-            ExprKind::Define(define, _) => is_dynamic |= self.game.defines[*define].body.is_dynamic || self.game.defines[*define].is_recursive,
+            ExprKind::Define(define, _) => {
+                is_dynamic |= self.game.defines[*define].body.is_dynamic || self.game.defines[*define].is_recursive
+            }
             ExprKind::Builtin(builtin, _) => is_dynamic |= builtin.signature().reads_position,
             ExprKind::Var(..) | ExprKind::Showing(_) | ExprKind::Holding(_) | ExprKind::Level(..) => is_dynamic = true,
             ExprKind::Attribute(..) | ExprKind::Can(_) | ExprKind::After(..) => is_dynamic = true,
             _ => {}
         }
-        let uses_options = parts.expressions.iter().any(|part| part.uses_options) || match kind {
-            ExprKind::Option(_) | ExprKind::Can(_) | ExprKind::After(..) => true,
-            // A named constant is there for a variant to replace.
-            ExprKind::Define(define, _) => self.game.defines[define].body.uses_options || !is_dynamic && locals.is_empty(),
-            _ => false,
-        };
+        let uses_options = parts.expressions.iter().any(|part| part.uses_options)
+            || match kind {
+                ExprKind::Option(_) | ExprKind::Can(_) | ExprKind::After(..) => true,
+                // A named constant is there for a variant to replace.
+                ExprKind::Define(define, _) => {
+                    self.game.defines[define].body.uses_options || !is_dynamic && locals.is_empty()
+                }
+                _ => false,
+            };
         Expr { kind: Box::new(kind), ty, span, is_dynamic, uses_options, locals }
     }
 

@@ -111,7 +111,8 @@ impl Checker<'_> {
     fn inherited(&self, name: &Name) -> Fallible<usize> {
         let replaced = self.scope.declaration.and_then(|index| self.linked.declarations[index].inherited);
         replaced.ok_or_else(|| {
-            Problem::new(Code::Misplaced, name.span, "nothing is inherited here").hint("`inherited` is the old meaning of what you `replace`")
+            Problem::new(Code::Misplaced, name.span, "nothing is inherited here")
+                .hint("`inherited` is the old meaning of what you `replace`")
         })
     }
 
@@ -125,8 +126,13 @@ impl Checker<'_> {
             return problem.hint("the set of all players is `everyone`");
         }
         if opens_statement {
-            let is_rule = |own: &&str| self.linked.find(own).is_some_and(|index| matches!(self.linked.declarations[index].kind, DeclarationKind::Rule { .. }));
-            return problem.suggest(&name.text, self.linked.names().filter(is_rule).chain(STATEMENT_WORDS.iter().copied()));
+            let is_rule = |own: &&str| {
+                self.linked
+                    .find(own)
+                    .is_some_and(|index| matches!(self.linked.declarations[index].kind, DeclarationKind::Rule { .. }))
+            };
+            return problem
+                .suggest(&name.text, self.linked.names().filter(is_rule).chain(STATEMENT_WORDS.iter().copied()));
         }
         let mut globals: Vec<&str> = self.globals.keys().map(String::as_str).collect();
         globals.sort_unstable();
@@ -146,10 +152,14 @@ impl Checker<'_> {
                 let (local, ty, declared) = (binding.local, binding.ty.clone(), binding.name.span);
                 (self.node(ExprKind::Local(local), ty, span), Some(declared), NameRole::Local)
             }
-            Meaning::Global(Global::Value(value, ty), declared) => (self.literal(value, ty, span), Some(declared), NameRole::Value),
+            Meaning::Global(Global::Value(value, ty), declared) => {
+                (self.literal(value, ty, span), Some(declared), NameRole::Value)
+            }
             Meaning::Global(Global::GraphCell, declared) => (self.cell_name(name), Some(declared), NameRole::Value),
             Meaning::Cell => (self.cell_name(name), None, NameRole::Value),
-            Meaning::Direction(direction) => (self.literal(direction.index(), Type::Direction, span), None, NameRole::Value),
+            Meaning::Direction(direction) => {
+                (self.literal(direction.index(), Type::Direction, span), None, NameRole::Value)
+            }
             Meaning::Doubtful | Meaning::Builtin => return Ok(self.unknown(span)),
             Meaning::Declaration(index) => {
                 let (value, role) = self.declared_value(index, name)?;
@@ -166,11 +176,16 @@ impl Checker<'_> {
 
     fn declared_value(&mut self, declaration: usize, name: &Name) -> Fallible<(Expr, NameRole)> {
         let (text, span) = (&name.text, name.span);
-        let misused = |what: &str, hint: String| Err(Problem::new(Code::Type, span, format!("`{text}` is {what}, not a value")).hint(hint));
+        let misused = |what: &str, hint: String| {
+            Err(Problem::new(Code::Type, span, format!("`{text}` is {what}, not a value")).hint(hint))
+        };
         match &self.linked.declarations[declaration].kind {
             DeclarationKind::Option(_) => {
                 let option = self.resolve(declaration, span)?;
-                Ok((self.node(ExprKind::Option(option), self.game.options[option].default.ty.clone(), span), NameRole::Option))
+                Ok((
+                    self.node(ExprKind::Option(option), self.game.options[option].default.ty.clone(), span),
+                    NameRole::Option,
+                ))
             }
             DeclarationKind::Var(_) => Ok((self.variable(declaration, name, &[], span)?, NameRole::Variable)),
             DeclarationKind::Enum { values, .. } => {
@@ -179,7 +194,9 @@ impl Checker<'_> {
                 Ok((self.literal(members, ty, span), NameRole::Enumeration))
             }
             DeclarationKind::Board { .. } => Ok((self.board_shape(declaration), NameRole::Definition)),
-            DeclarationKind::Piece { .. } => misused("a piece", format!("the cells that show one are `showing({text})`")),
+            DeclarationKind::Piece { .. } => {
+                misused("a piece", format!("the cells that show one are `showing({text})`"))
+            }
             _ => misused("a rule", format!("to ask whether it can be played, write `can {text}`")),
         }
     }

@@ -25,7 +25,11 @@ impl Checker<'_> {
             Operator::Equal | Operator::Unequal => {
                 let ty = self.shared(Some(left.ty.clone()), &left, &right, span, "compared")?;
                 if !ty.is_scalar() && !matches!(ty, Type::Set(_)) {
-                    return Err(Problem::new(Code::Type, span, format!("{} cannot be compared with `==`", self.describe(&ty))));
+                    return Err(Problem::new(
+                        Code::Type,
+                        span,
+                        format!("{} cannot be compared with `==`", self.describe(&ty)),
+                    ));
                 }
                 both(ty, Type::Bool)
             }
@@ -48,7 +52,9 @@ impl Checker<'_> {
             let message = format!("{} cannot be {done} with {}", self.describe(&left.ty), self.describe(&right.ty));
             let problem = Problem::new(Code::Type, span, message);
             match (&left.ty, &right.ty) {
-                (Type::Number, Type::Set(_)) | (Type::Set(_), Type::Number) => problem.hint("`count(…)` gives the size of a set"),
+                (Type::Number, Type::Set(_)) | (Type::Set(_), Type::Number) => {
+                    problem.hint("`count(…)` gives the size of a set")
+                }
                 (Type::Bool, Type::Bool) => problem.hint("join conditions with `and` and `or`"),
                 _ => problem,
             }
@@ -61,19 +67,30 @@ impl Checker<'_> {
             (Type::Number, Type::Number) if operator != Operator::Both => Some(Type::Number),
             (Type::List(_), Type::List(_)) if operator == Operator::Plus => Some(left.ty.clone()),
             // `mover + 1` would otherwise be a set of two players.
-            (first, second) if first.is_scalar() && second.is_scalar() && (is_number(first) || is_number(second)) => None,
+            (first, second) if first.is_scalar() && second.is_scalar() && (is_number(first) || is_number(second)) => {
+                None
+            }
             (first, _) => first.as_set(),
         };
         self.shared(wanted, left, right, span, "combined")
     }
 
     fn membership(&self, left: &Expr, right: &Expr) -> Fallible<(Type, Type, Type)> {
-        let collection = if right.ty == Type::Region || right.ty.is_member() { right.ty.as_set() } else { Some(right.ty.clone()) };
+        let collection =
+            if right.ty == Type::Region || right.ty.is_member() { right.ty.as_set() } else { Some(right.ty.clone()) };
         let Some((item, collection)) = collection.and_then(|collection| Some((collection.item()?, collection))) else {
-            return Err(Problem::new(Code::Type, right.span, format!("expected a set, a list or a range, found {}", self.describe(&right.ty))));
+            return Err(Problem::new(
+                Code::Type,
+                right.span,
+                format!("expected a set, a list or a range, found {}", self.describe(&right.ty)),
+            ));
         };
         if !left.ty.is_scalar() {
-            let problem = Problem::new(Code::Type, left.span, format!("`in` asks about one value, and this is {}", self.describe(&left.ty)));
+            let problem = Problem::new(
+                Code::Type,
+                left.span,
+                format!("`in` asks about one value, and this is {}", self.describe(&left.ty)),
+            );
             return Err(problem.hint("write `a within b` to ask about all its members, or `any(a & b)` about some"));
         }
         Ok(match item.common(&left.ty).filter(|wider| *wider != item && wider.is_member()) {

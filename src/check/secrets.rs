@@ -27,17 +27,29 @@ impl Checker<'_> {
                     secret.extend(depends.then_some(*local));
                     false
                 }
-                StmtKind::Assign { var, .. } | StmtKind::Append { var, .. } => depends && self.game.vars[*var].audience == Audience::Everyone,
+                StmtKind::Assign { var, .. } | StmtKind::Append { var, .. } => {
+                    depends && self.game.vars[*var].audience == Audience::Everyone
+                }
                 StmtKind::SetAttribute { attribute, .. } => depends && !is_hidden(*attribute),
                 StmtKind::Put { piece, cells } => {
-                    is_steered || tells(cells) || piece.attributes.iter().any(|(attribute, value)| tells(value) && !is_hidden(*attribute))
+                    is_steered
+                        || tells(cells)
+                        || piece.attributes.iter().any(|(attribute, value)| tells(value) && !is_hidden(*attribute))
                 }
-                StmtKind::If { .. } | StmtKind::For { .. } | StmtKind::While { .. } | StmtKind::Need(_) | StmtKind::Win(_) | StmtKind::Lose(_) | StmtKind::Draw => {
+                StmtKind::If { .. }
+                | StmtKind::For { .. }
+                | StmtKind::While { .. }
+                | StmtKind::Need(_)
+                | StmtKind::Win(_)
+                | StmtKind::Lose(_)
+                | StmtKind::Draw => {
                     return parts.blocks.iter().find_map(|inner| self.first_leak(inner, secret, depends));
                 }
                 _ => depends,
             };
-            leaks.then_some(statement).or_else(|| parts.blocks.iter().find_map(|inner| self.first_leak(inner, secret, is_steered)))
+            leaks
+                .then_some(statement)
+                .or_else(|| parts.blocks.iter().find_map(|inner| self.first_leak(inner, secret, is_steered)))
         })
     }
 }

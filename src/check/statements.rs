@@ -35,7 +35,9 @@ impl Checker<'_> {
                 effects.decides = Some(span);
                 effects.rolls = effects.rolls.or(decision.is_chance.then_some(span));
             }
-            StmtKind::Must { otherwise, .. } => effects.needs = otherwise.iter().flatten().find_map(|part| part.effects.needs),
+            StmtKind::Must { otherwise, .. } => {
+                effects.needs = otherwise.iter().flatten().find_map(|part| part.effects.needs)
+            }
             StmtKind::Need(_) => effects.needs = Some(span),
             StmtKind::Win(_) | StmtKind::Lose(_) | StmtKind::Draw => effects.ends = Some(span),
             StmtKind::Return => effects.returns = Some(span),
@@ -54,30 +56,44 @@ impl Checker<'_> {
             Written::May { repeat, body } => self.may(*repeat, body, span)?,
             Written::Must { body, otherwise } => self.must(body, otherwise.as_deref(), span)?,
             Written::Need(condition) => StmtKind::Need(self.typed(condition, &Type::Bool)),
-            Written::Turns { until, body } => StmtKind::Turns { until: until.as_ref().map(|until| self.typed(until, &Type::Bool)), body: self.block(body) },
-            Written::As { player, body } => StmtKind::As { player: self.typed(player, &Type::Player), body: self.block(body) },
+            Written::Turns { until, body } => StmtKind::Turns {
+                until: until.as_ref().map(|until| self.typed(until, &Type::Bool)),
+                body: self.block(body),
+            },
+            Written::As { player, body } => {
+                StmtKind::As { player: self.typed(player, &Type::Player), body: self.block(body) }
+            }
             Written::Put { piece, cells } => {
                 let cells = self.typed(cells, &Type::cells());
                 let Some(piece) = self.pattern(piece, true)? else { return Ok(None) };
                 StmtKind::Put { piece, cells }
             }
-            Written::Carry { all, from, to } => StmtKind::Carry { all: *all, from: self.typed(from, &Type::Cell), to: self.typed(to, &Type::Cell) },
-            Written::Discard { cells, level } => {
-                StmtKind::Discard { cells: self.typed(cells, &Type::cells()), level: level.as_ref().map(|level| self.typed(level, &Type::Number)) }
+            Written::Carry { all, from, to } => {
+                StmtKind::Carry { all: *all, from: self.typed(from, &Type::Cell), to: self.typed(to, &Type::Cell) }
             }
-            Written::Shift { cells, way } => StmtKind::Shift { cells: self.typed(cells, &Type::cells()), way: self.typed(way, &Type::Direction) },
+            Written::Discard { cells, level } => StmtKind::Discard {
+                cells: self.typed(cells, &Type::cells()),
+                level: level.as_ref().map(|level| self.typed(level, &Type::Number)),
+            },
+            Written::Shift { cells, way } => {
+                StmtKind::Shift { cells: self.typed(cells, &Type::cells()), way: self.typed(way, &Type::Direction) }
+            }
             Written::Let { name, value } => {
                 let value = self.expr(value);
                 StmtKind::Let { local: self.bind(name, value.ty.clone()), value }
             }
             Written::If { branches, otherwise } => {
-                let branches = branches.iter().map(|(condition, body)| (self.typed(condition, &Type::Bool), self.block(body)));
+                let branches =
+                    branches.iter().map(|(condition, body)| (self.typed(condition, &Type::Bool), self.block(body)));
                 StmtKind::If { branches: branches.collect(), otherwise: self.block(otherwise) }
             }
-            Written::For { clause, body } => self.scoped(|checker| {
-                StmtKind::For { clause: checker.clause(&clause.domain, clause.filter.as_ref()), body: checker.block(body) }
+            Written::For { clause, body } => self.scoped(|checker| StmtKind::For {
+                clause: checker.clause(&clause.domain, clause.filter.as_ref()),
+                body: checker.block(body),
             }),
-            Written::While { condition, body } => StmtKind::While { condition: self.typed(condition, &Type::Bool), body: self.block(body) },
+            Written::While { condition, body } => {
+                StmtKind::While { condition: self.typed(condition, &Type::Bool), body: self.block(body) }
+            }
             Written::Return => StmtKind::Return,
             Written::Win(who) => StmtKind::Win(self.players_or_mover(who.as_ref(), span)),
             Written::Lose(who) => StmtKind::Lose(self.players_or_mover(who.as_ref(), span)),
@@ -103,7 +119,9 @@ impl Checker<'_> {
     fn rule_use(&mut self, call: &ast::Expr, span: Span) -> Fallible<Option<Stmt>> {
         let idle = || Problem::new(Code::Misplaced, span, "this is a value, so on its own it does nothing");
         let (name, items) = call.as_call().ok_or_else(|| idle().hint("to change it, add `=` and a value"))?;
-        let is_rule = |index: usize| matches!(self.linked.declarations[index].kind, DeclarationKind::Rule { .. } | DeclarationKind::Play(_));
+        let is_rule = |index: usize| {
+            matches!(self.linked.declarations[index].kind, DeclarationKind::Rule { .. } | DeclarationKind::Play(_))
+        };
         match self.meaning(name, true) {
             Ok(Meaning::Declaration(index)) if is_rule(index) => {
                 self.mention(name, Some(self.declared_name(index).span), NameRole::Rule, None);
@@ -117,9 +135,17 @@ impl Checker<'_> {
         }
     }
 
-    fn assignment(&mut self, target: &ast::Expr, operator: Option<Operator>, value: &ast::Expr, span: Span) -> Fallible<Option<Stmt>> {
+    fn assignment(
+        &mut self,
+        target: &ast::Expr,
+        operator: Option<Operator>,
+        value: &ast::Expr,
+        span: Span,
+    ) -> Fallible<Option<Stmt>> {
         let (target, mut value) = (self.expr(target), self.expr(value));
-        if let (ExprKind::Var(var, keys), Type::List(item), Some(Operator::Plus)) = (&*target.kind, &target.ty, operator) {
+        if let (ExprKind::Var(var, keys), Type::List(item), Some(Operator::Plus)) =
+            (&*target.kind, &target.ty, operator)
+        {
             let item = self.fitted(value, item);
             return Ok(Some(self.statement_node(StmtKind::Append { var: *var, keys: keys.clone(), item }, span)));
         }
@@ -133,8 +159,12 @@ impl Checker<'_> {
             ExprKind::Var(var, keys) => StmtKind::Assign { var, keys, value },
             ExprKind::Attribute(attribute, cell) => StmtKind::SetAttribute { attribute, cell, value },
             ExprKind::Builtin(Builtin::Mover, _) if self.scope.in_test => StmtKind::SetMover(value),
-            ExprKind::Builtin(Builtin::Mover, _) => return Err(fixed("`mover`").hint("lend another player the move with `as player { … }`")),
-            ExprKind::Option(_) => return Err(fixed("an option").hint("declare a `var` for something that changes during the game")),
+            ExprKind::Builtin(Builtin::Mover, _) => {
+                return Err(fixed("`mover`").hint("lend another player the move with `as player { … }`"));
+            }
+            ExprKind::Option(_) => {
+                return Err(fixed("an option").hint("declare a `var` for something that changes during the game"));
+            }
             _ => return Err(fixed("this").hint("only a `var` or an attribute of a piece can be")),
         };
         Ok(Some(self.statement_node(kind, span)))

@@ -46,7 +46,10 @@ impl Type {
 
     /// Whether there are sets of such values.
     pub fn is_member(&self) -> bool {
-        matches!(self, Type::Number | Type::Cell | Type::Player | Type::Direction | Type::Enum(_) | Type::Nothing | Type::Unknown)
+        matches!(
+            self,
+            Type::Number | Type::Cell | Type::Player | Type::Direction | Type::Enum(_) | Type::Nothing | Type::Unknown
+        )
     }
 
     /// What `for` goes through, if this is a collection.
@@ -70,10 +73,16 @@ impl Type {
     pub fn common(&self, other: &Type) -> Option<Type> {
         match (self, other) {
             _ if self == other => Some(self.clone()),
-            (Type::Unknown, known) | (known, Type::Unknown) | (Type::Nothing, known) | (known, Type::Nothing) => Some(known.clone()),
+            (Type::Unknown, known) | (known, Type::Unknown) | (Type::Nothing, known) | (known, Type::Nothing) => {
+                Some(known.clone())
+            }
             (Type::Number, Type::Player) | (Type::Player, Type::Number) => Some(Type::Player),
             (Type::List(first), Type::List(second)) => first.common(second).map(Type::list_of),
-            _ => Some(Type::set_of(self.as_set()?.item()?.common(&other.as_set()?.item()?)?)),
+            (Type::Set(_) | Type::List(_) | Type::Region | Type::Range, _)
+            | (_, Type::Set(_) | Type::List(_) | Type::Region | Type::Range) => {
+                Some(Type::set_of(self.as_set()?.item()?.common(&other.as_set()?.item()?)?))
+            }
+            _ => None,
         }
     }
 

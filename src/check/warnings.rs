@@ -10,16 +10,20 @@ impl Checker<'_> {
     /// Warns of the file's own unused names, and checks the bodies that no use has reached.
     pub(super) fn check_unused(&mut self) {
         let linked = self.linked;
-        let is_sound = !linked.is_broken && !linked.is_partial && self.problems.iter().all(|problem| problem.code.is_warning());
+        let is_sound =
+            !linked.is_broken && !linked.is_partial && self.problems.iter().all(|problem| problem.code.is_warning());
         let unused: Vec<usize> = linked.current.iter().copied().filter(|index| !self.used.contains(index)).collect();
         for index in unused {
             let named = &linked.declarations[index];
             if named.name.span.file != 0 {
                 continue;
             }
-            let unknowns = self.parameters(index).iter().map(|parameter| self.literal(0, Type::Unknown, parameter.span)).collect();
+            let unknowns =
+                self.parameters(index).iter().map(|parameter| self.literal(0, Type::Unknown, parameter.span)).collect();
             let (what, checked) = match &named.kind {
-                DeclarationKind::Define { .. } => ("definition", self.define_call(index, &named.name, unknowns, named.name.span).map(drop)),
+                DeclarationKind::Define { .. } => {
+                    ("definition", self.define_call(index, &named.name, unknowns, named.name.span).map(drop))
+                }
                 DeclarationKind::Rule { .. } => ("rule", self.rule_call(index, unknowns, named.name.span).map(drop)),
                 DeclarationKind::Option(_) => ("option", Ok(())),
                 DeclarationKind::Var(_) => ("variable", Ok(())),
@@ -29,7 +33,11 @@ impl Checker<'_> {
             };
             self.attempt(checked);
             if is_sound && !named.name.text.starts_with('_') {
-                let problem = Problem::new(Code::Unused, named.name.span, format!("the {what} `{}` is never used", named.name.text));
+                let problem = Problem::new(
+                    Code::Unused,
+                    named.name.span,
+                    format!("the {what} `{}` is never used", named.name.text),
+                );
                 self.problems.push(problem.hint("use it, or remove it"));
             }
         }
@@ -45,10 +53,14 @@ impl Checker<'_> {
         }
         for statement in block {
             if let StmtKind::Let { local, .. } = statement.kind
-                && let Some(binding) = self.scope.visible.iter().find(|binding| binding.local == local && !binding.is_used)
+                && let Some(binding) =
+                    self.scope.visible.iter().find(|binding| binding.local == local && !binding.is_used)
                 && !binding.name.text.starts_with('_')
             {
-                self.problems.push(Problem::new(Code::Unused, binding.name.span, format!("`{}` is never used", binding.name.text)).hint("use it, or remove it"));
+                self.problems.push(
+                    Problem::new(Code::Unused, binding.name.span, format!("`{}` is never used", binding.name.text))
+                        .hint("use it, or remove it"),
+                );
             }
         }
     }
@@ -56,9 +68,15 @@ impl Checker<'_> {
     fn never_finishes(&self, statement: &Stmt) -> bool {
         let stops = |block: &Block| block.iter().any(|inner| self.never_finishes(inner));
         match &statement.kind {
-            StmtKind::Win(_) | StmtKind::Lose(_) | StmtKind::Draw | StmtKind::Return | StmtKind::Turns { until: None, .. } => true,
+            StmtKind::Win(_)
+            | StmtKind::Lose(_)
+            | StmtKind::Draw
+            | StmtKind::Return
+            | StmtKind::Turns { until: None, .. } => true,
             StmtKind::While { condition, .. } => matches!(*condition.kind, ExprKind::Literal(1)),
-            StmtKind::If { .. } | StmtKind::Choose(_) | StmtKind::As { .. } => statement.kind.parts().blocks.into_iter().all(stops),
+            StmtKind::If { .. } | StmtKind::Choose(_) | StmtKind::As { .. } => {
+                statement.kind.parts().blocks.into_iter().all(stops)
+            }
             _ => false,
         }
     }

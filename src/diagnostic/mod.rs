@@ -46,7 +46,8 @@ impl Diagnostic {
         let mut sections = include_str!("../../docs/errors.md").split("\n## ").skip(1);
         sections.find(|section| section.lines().next() == Some(&wanted)).ok_or_else(|| {
             let codes = Code::ALL.iter().map(|code| code.name());
-            let problem = Problem::new(Code::UnknownName, None, format!("there is no code `{code}`")).suggest(code, codes.clone());
+            let problem = Problem::new(Code::UnknownName, None, format!("there is no code `{code}`"))
+                .suggest(code, codes.clone());
             Error::usage(problem.hint(format!("the codes are {}", enumerate(codes, "and"))), &Arc::default())
         })
     }

@@ -120,7 +120,12 @@ impl Listing {
 }
 
 impl SourceCode for Listing {
-    fn read_span<'a>(&'a self, span: &SourceSpan, _: usize, _: usize) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
+    fn read_span<'a>(
+        &'a self,
+        span: &SourceSpan,
+        _: usize,
+        _: usize,
+    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
         let before = self.text.get(..span.offset()).ok_or(MietteError::OutOfBounds)?;
         let after = self.text.get(span.offset() + span.len()..).ok_or(MietteError::OutOfBounds)?;
         let start = before.rfind('\n').map_or(0, |newline| newline + 1);

@@ -32,7 +32,8 @@ impl Canvas {
 
     /// Whether `width` columns from `column` are free, with a gap on both sides.
     pub fn has_room(&self, row: i32, column: i32, width: usize) -> bool {
-        let mut before = self.0.get(&row).into_iter().flat_map(|texts| texts.range(..=column + width as i32).next_back());
+        let mut before =
+            self.0.get(&row).into_iter().flat_map(|texts| texts.range(..=column + width as i32).next_back());
         before.all(|(start, (text, _))| start + (text.width() as i32) < column)
     }
 
@@ -46,7 +47,8 @@ impl Canvas {
             _ => (rise.abs(), if (rise > 0) == (run > 0) { "/" } else { "\\" }),
         };
         for step in 1..steps {
-            let along = |start: i32, distance: i32| start + (f64::from(distance * step) / f64::from(steps)).round() as i32;
+            let along =
+                |start: i32, distance: i32| start + (f64::from(distance * step) / f64::from(steps)).round() as i32;
             let (row, column) = (along(from.0, rise), along(from.1, run));
             if self.has_room(row, column, 1) {
                 self.put(row, column, stroke);
@@ -59,7 +61,12 @@ impl Canvas {
         let left = self.0.values().filter_map(|texts| texts.keys().next()).min().copied().unwrap_or(0);
         let top = self.0.keys().next_back().copied().unwrap_or(0);
         self.0.into_iter().rev().flat_map(move |(height, texts)| {
-            texts.into_iter().map(move |(start, (text, cell))| PlacedText { row: row + (top - height) as usize, column: column + (start - left) as usize, text, cell })
+            texts.into_iter().map(move |(start, (text, cell))| PlacedText {
+                row: row + (top - height) as usize,
+                column: column + (start - left) as usize,
+                text,
+                cell,
+            })
         })
     }
 }

@@ -21,16 +21,44 @@ impl View {
     pub fn svg(&self, tint: impl Fn(&CellView) -> Option<(String, String)>) -> String {
         let (spots, mut body) = (self.spots(), String::new());
         for line in &self.lines {
-            let points: Vec<String> = line.iter().filter_map(|&cell| spots[cell]).map(|[x, y]| format!("{x:.1},{y:.1}")).collect();
-            _ = write!(body, r#"<polyline points="{}" fill="none" stroke="{INK}" stroke-width="1.5"/>"#, points.join(" "));
+            let points: Vec<String> =
+                line.iter().filter_map(|&cell| spots[cell]).map(|[x, y]| format!("{x:.1},{y:.1}")).collect();
+            _ = write!(
+                body,
+                r#"<polyline points="{}" fill="none" stroke="{INK}" stroke-width="1.5"/>"#,
+                points.join(" ")
+            );
         }
         let labels = self.labels();
-        for (index, (cell, [x, y])) in self.cells.iter().zip(&spots).enumerate().filter_map(|(index, (cell, spot))| Some((index, (cell, (*spot)?)))) {
+        for (index, (cell, [x, y])) in self
+            .cells
+            .iter()
+            .zip(&spots)
+            .enumerate()
+            .filter_map(|(index, (cell, spot))| Some((index, (cell, (*spot)?))))
+        {
             let (fill, note) = tint(cell).unwrap_or_else(|| (cell.colour.map_or(WOOD.into(), blended), String::new()));
-            let contents: Vec<String> = cell.pieces.iter().rev().map(PieceView::description).chain(Some(note).filter(|note| !note.is_empty())).collect();
-            let title = if contents.is_empty() { cell.name.clone() } else { format!("{}: {}", cell.name, contents.join(", ")) };
-            _ = write!(body, r#"<g class="cell" data-cell="{}" transform="translate({x:.1} {y:.1})"><title>{}</title>"#, escape(&cell.name), escape(&title));
-            _ = write!(body, r#"<path class="ground" d="{}" fill="{}" stroke="{INK}" stroke-width="0.8"/>"#, self.outline(cell), escape(&fill));
+            let contents: Vec<String> = cell
+                .pieces
+                .iter()
+                .rev()
+                .map(PieceView::description)
+                .chain(Some(note).filter(|note| !note.is_empty()))
+                .collect();
+            let title =
+                if contents.is_empty() { cell.name.clone() } else { format!("{}: {}", cell.name, contents.join(", ")) };
+            _ = write!(
+                body,
+                r#"<g class="cell" data-cell="{}" transform="translate({x:.1} {y:.1})"><title>{}</title>"#,
+                escape(&cell.name),
+                escape(&title)
+            );
+            _ = write!(
+                body,
+                r#"<path class="ground" d="{}" fill="{}" stroke="{INK}" stroke-width="0.8"/>"#,
+                self.outline(cell),
+                escape(&fill)
+            );
             body += &self.spokes(index);
             body += &match &cell.pieces[..] {
                 [] if !labels[index].is_empty() => text(0.0, 0.0, 17.0, INK, &labels[index]),
@@ -43,10 +71,13 @@ impl View {
         body.extend(marks.iter().map(|([x, y], label)| text(*x, *y, 13.0, "currentColor", label)));
         let all = || spots.iter().flatten().chain(marks.iter().map(|(spot, _)| spot));
         let [(left, width), (top, height)] = [0, 1].map(|axis| {
-            let (low, high) = all().fold((f64::MAX, f64::MIN), |(low, high), spot| (low.min(spot[axis]), high.max(spot[axis])));
+            let (low, high) =
+                all().fold((f64::MAX, f64::MIN), |(low, high), spot| (low.min(spot[axis]), high.max(spot[axis])));
             (low - UNIT * 0.8, high - low + UNIT * 1.6)
         });
-        format!(r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="{left:.0} {top:.0} {width:.0} {height:.0}" font-family="sans-serif" text-anchor="middle">{body}</svg>"#)
+        format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="{left:.0} {top:.0} {width:.0} {height:.0}" font-family="sans-serif" text-anchor="middle">{body}</svg>"#
+        )
     }
 
     /// Where each cell is drawn. Levels lie side by side, and those far above the pieces are left out.
@@ -56,7 +87,10 @@ impl View {
         let across = f64::from(levels).sqrt().ceil() as i32;
         let spot = |cell: &CellView| {
             let level = cell.coordinates[2] - 1;
-            [cell.position[0] * scale + f64::from(level % across) * size[0], -cell.position[1] * scale + f64::from(level / across) * size[1]]
+            [
+                cell.position[0] * scale + f64::from(level % across) * size[0],
+                -cell.position[1] * scale + f64::from(level / across) * size[1],
+            ]
         };
         self.cells.iter().map(|cell| (cell.coordinates[2] <= levels).then(|| spot(cell))).collect()
     }
@@ -64,9 +98,13 @@ impl View {
     /// The distance in the view's own units that is drawn as one unit.
     fn spacing(&self) -> f64 {
         let apart = |a: &CellView, b: &CellView| (a.position[0] - b.position[0]).hypot(a.position[1] - b.position[1]);
-        let pairs = self.cells.iter().enumerate().flat_map(|(index, a)| self.cells[..index].iter().map(move |b| apart(a, b)));
+        let pairs =
+            self.cells.iter().enumerate().flat_map(|(index, a)| self.cells[..index].iter().map(move |b| apart(a, b)));
         match self.tiling {
-            Tiling::Graph => pairs.filter(|&distance| distance > 0.0).reduce(f64::min).unwrap_or(1.0).max(self.extent(0) / 60.0) * 0.95,
+            Tiling::Graph => {
+                pairs.filter(|&distance| distance > 0.0).reduce(f64::min).unwrap_or(1.0).max(self.extent(0) / 60.0)
+                    * 0.95
+            }
             _ => 1.0,
         }
     }
@@ -74,13 +112,18 @@ impl View {
     fn outline(&self, cell: &CellView) -> String {
         let polygon = |corners: u32, radius: f64, turn: f64| {
             let corner = |index: u32| (f64::from(index) / f64::from(corners) + turn) * std::f64::consts::TAU;
-            let points: Vec<String> = (0..corners).map(corner).map(|angle| format!("{:.1} {:.1}", radius * angle.sin(), -radius * angle.cos())).collect();
+            let points: Vec<String> = (0..corners)
+                .map(corner)
+                .map(|angle| format!("{:.1} {:.1}", radius * angle.sin(), -radius * angle.cos()))
+                .collect();
             format!("M{}Z", points.join("L"))
         };
         match self.tiling {
             Tiling::Squares => polygon(4, UNIT / 2f64.sqrt(), 0.125),
             Tiling::Hexagons => polygon(6, UNIT / 3f64.sqrt(), 0.0),
-            Tiling::Triangles => polygon(3, UNIT, if (cell.coordinates[0] + cell.coordinates[1]) % 2 == 0 { 0.0 } else { 0.5 }),
+            Tiling::Triangles => {
+                polygon(3, UNIT, if (cell.coordinates[0] + cell.coordinates[1]) % 2 == 0 { 0.0 } else { 0.5 })
+            }
             Tiling::Pyramid | Tiling::Graph => "M-18 0a18 18 0 1 0 36 0a18 18 0 1 0 -36 0".into(),
         }
     }
@@ -88,19 +131,34 @@ impl View {
     /// What a cell keeps per direction is drawn as spokes.
     fn spokes(&self, cell: usize) -> String {
         let own = self.variables.iter().filter(|variable| variable.cell == Some(cell));
-        let ways = own.flat_map(|variable| variable.keys.iter().chain([&variable.value]).flat_map(|words| words.split(' ')).filter_map(Direction::named));
+        let ways = own.flat_map(|variable| {
+            variable
+                .keys
+                .iter()
+                .chain([&variable.value])
+                .flat_map(|words| words.split(' '))
+                .filter_map(Direction::named)
+        });
         let spoke = |way: Direction| {
             let [dx, dy, _] = way.vector().map(f64::from);
             let (x, y) = if self.tiling == Tiling::Hexagons { (dx - dy / 2.0, dy * 0.87) } else { (dx, dy) };
             let length = 0.46 * UNIT / x.abs().max(y.abs()).max(0.1);
-            format!(r##"<path d="M0 0L{:.1} {:.1}" stroke="#111" stroke-width="3.5" stroke-linecap="round"/>"##, x * length, -y * length)
+            format!(
+                r##"<path d="M0 0L{:.1} {:.1}" stroke="#111" stroke-width="3.5" stroke-linecap="round"/>"##,
+                x * length,
+                -y * length
+            )
         };
         ways.map(spoke).collect()
     }
 
     fn stack(&self, pieces: &[PieceView]) -> String {
         let Some((top, below)) = pieces.split_last() else { return String::new() };
-        let (colour, ink, has_spokes) = (hex(top.colour), contrast(top.colour), self.variables.iter().any(|variable| variable.cell.is_some() && variable.keys.len() > 1));
+        let (colour, ink, has_spokes) = (
+            hex(top.colour),
+            contrast(top.colour),
+            self.variables.iter().any(|variable| variable.cell.is_some() && variable.keys.len() > 1),
+        );
         // A stack is a column of stripes beside its top piece, from the bottom up.
         let shown = &below[below.len().saturating_sub(STACK_EDGES)..];
         let thickness = (34.0 / shown.len() as f64).min(11.0);
@@ -109,34 +167,68 @@ impl View {
             let glyph = if thickness >= 6.0 { text(-13.0, y + thickness / 2.0, thickness.min(8.0), contrast(piece.colour), &piece.glyph) } else { String::new() };
             format!(r#"<rect x="-18" y="{y:.1}" width="10" height="{thickness:.1}" fill="{}" stroke="{INK}" stroke-width="0.4"/>{glyph}"#, hex(piece.colour))
         });
-        let (x, radius) = if !below.is_empty() { (5.5, 12.5) } else if has_spokes { (0.0, 11.5) } else { (0.0, 15.5) };
+        let (x, radius) = if !below.is_empty() {
+            (5.5, 12.5)
+        } else if has_spokes {
+            (0.0, 11.5)
+        } else {
+            (0.0, 15.5)
+        };
         let figure = match top.shape {
             crate::PieceShape::Disc => format!(r#"<circle cx="{x}" r="{radius}" fill="{colour}" stroke="{INK}"/>"#),
-            crate::PieceShape::Ring => format!(r#"<g fill="none"><circle cx="{x}" r="{0}" stroke="{INK}" stroke-width="7.5"/><circle cx="{x}" r="{0}" stroke="{colour}" stroke-width="6"/></g>"#, radius - 1.5),
-            crate::PieceShape::Square => format!(r#"<rect x="{}" y="{}" width="{2}" height="{2}" rx="3" fill="{colour}" stroke="{INK}"/>"#, x - 0.88 * radius, -0.88 * radius, 1.76 * radius),
+            crate::PieceShape::Ring => format!(
+                r#"<g fill="none"><circle cx="{x}" r="{0}" stroke="{INK}" stroke-width="7.5"/><circle cx="{x}" r="{0}" stroke="{colour}" stroke-width="6"/></g>"#,
+                radius - 1.5
+            ),
+            crate::PieceShape::Square => format!(
+                r#"<rect x="{}" y="{}" width="{2}" height="{2}" rx="3" fill="{colour}" stroke="{INK}"/>"#,
+                x - 0.88 * radius,
+                -0.88 * radius,
+                1.76 * radius
+            ),
         };
         let size = [15.0, 13.0, 11.0, 9.0][top.glyph.chars().count().clamp(1, 4) - 1] * radius / 15.5;
-        let glyph = if top.needs_glyph { text(x, 0.0, size, if top.shape == crate::PieceShape::Ring { INK } else { ink }, &top.glyph) } else { String::new() };
-        let height = if below.is_empty() { String::new() } else { text(13.0, -15.0, 8.5, "#000", &pieces.len().to_string()) };
+        let glyph = if top.needs_glyph {
+            text(x, 0.0, size, if top.shape == crate::PieceShape::Ring { INK } else { ink }, &top.glyph)
+        } else {
+            String::new()
+        };
+        let height =
+            if below.is_empty() { String::new() } else { text(13.0, -15.0, 8.5, "#000", &pieces.len().to_string()) };
         stripes.chain([figure, glyph, height]).collect()
     }
 
     /// The letters and numbers beside each level.
     fn coordinates(&self, spots: &[Option<[f64; 2]>]) -> Vec<([f64; 2], String)> {
         let (mut files, mut ranks, mut levels) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
-        for (cell, [across, down]) in self.cells.iter().zip(spots).filter_map(|(cell, spot)| Some((cell, (*spot)?))).filter(|_| self.tiling != Tiling::Graph) {
+        for (cell, [across, down]) in self
+            .cells
+            .iter()
+            .zip(spots)
+            .filter_map(|(cell, spot)| Some((cell, (*spot)?)))
+            .filter(|_| self.tiling != Tiling::Graph)
+        {
             let [x, y, z] = cell.coordinates;
             files.entry((z, x)).or_insert([across, down]);
             ranks.entry((z, y)).or_insert([across, down]);
             let [left, top, bottom]: &mut [f64; 3] = levels.entry(z).or_insert([across, down, down]);
             (*left, *top, *bottom) = (left.min(across), top.min(down), bottom.max(down));
         }
-        let (is_slanted, gap) = (self.tiling == Tiling::Hexagons, UNIT * if self.tiling == Tiling::Triangles { 1.25 } else { 0.8 });
+        let (is_slanted, gap) =
+            (self.tiling == Tiling::Hexagons, UNIT * if self.tiling == Tiling::Triangles { 1.25 } else { 0.8 });
         let files = files.into_iter().map(|((z, x), [across, down])| {
-            (if is_slanted { [across + gap / 2.0, down + gap * 0.87] } else { [across, levels[&z][2] + gap] }, if self.is_endless { x.to_string() } else { file_name(x) })
+            (
+                if is_slanted { [across + gap / 2.0, down + gap * 0.87] } else { [across, levels[&z][2] + gap] },
+                if self.is_endless { x.to_string() } else { file_name(x) },
+            )
         });
-        let ranks = ranks.into_iter().map(|((z, y), [across, down])| ([if is_slanted { across } else { levels[&z][0] } - gap, down], y.to_string()));
-        let titles = levels.iter().filter(|_| levels.len() > 1).map(|(z, [left, top, _])| ([*left, top - gap], format!("level {z}")));
+        let ranks = ranks.into_iter().map(|((z, y), [across, down])| {
+            ([if is_slanted { across } else { levels[&z][0] } - gap, down], y.to_string())
+        });
+        let titles = levels
+            .iter()
+            .filter(|_| levels.len() > 1)
+            .map(|(z, [left, top, _])| ([*left, top - gap], format!("level {z}")));
         files.chain(ranks).chain(titles).collect()
     }
 }
@@ -155,5 +247,9 @@ fn contrast([red, green, blue]: [u8; 3]) -> &'static str {
 }
 
 fn text(x: f64, y: f64, size: f64, fill: &str, words: &str) -> String {
-    format!(r#"<text x="{x:.1}" y="{:.1}" font-size="{size:.1}" fill="{fill}">{}</text>"#, y + 0.35 * size, escape(words))
+    format!(
+        r#"<text x="{x:.1}" y="{:.1}" font-size="{size:.1}" fill="{fill}">{}</text>"#,
+        y + 0.35 * size,
+        escape(words)
+    )
 }

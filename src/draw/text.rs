@@ -29,11 +29,15 @@ impl View {
     /// What stands for each cell: its top piece and the height of its stack, a number that it
     /// holds, or its mark. It is empty for a plain empty cell.
     pub fn labels(&self) -> Vec<String> {
-        let mut labels: Vec<String> = self.cells.iter().map(|cell| match &cell.pieces[..] {
-            [] => cell.mark.clone().unwrap_or_default(),
-            [only] => only.glyph.clone(),
-            [.., top] => format!("{}:{}", top.glyph, cell.pieces.len()),
-        }).collect();
+        let mut labels: Vec<String> = self
+            .cells
+            .iter()
+            .map(|cell| match &cell.pieces[..] {
+                [] => cell.mark.clone().unwrap_or_default(),
+                [only] => only.glyph.clone(),
+                [.., top] => format!("{}:{}", top.glyph, cell.pieces.len()),
+            })
+            .collect();
         for (cell, value) in self.cell_numbers() {
             labels[cell] = value.to_owned();
         }
@@ -42,8 +46,11 @@ impl View {
 
     /// How many levels are worth drawing: those in use and the next, but at least four if there are so many.
     pub fn shown_levels(&self) -> i32 {
-        let highest = |cells: &mut dyn Iterator<Item = &CellView>| cells.map(|cell| cell.coordinates[2]).max().unwrap_or(0);
-        (highest(&mut self.cells.iter().filter(|cell| !cell.pieces.is_empty())) + 1).max(4).min(highest(&mut self.cells.iter()))
+        let highest =
+            |cells: &mut dyn Iterator<Item = &CellView>| cells.map(|cell| cell.coordinates[2]).max().unwrap_or(0);
+        (highest(&mut self.cells.iter().filter(|cell| !cell.pieces.is_empty())) + 1)
+            .max(4)
+            .min(highest(&mut self.cells.iter()))
     }
 
     /// How far the cells' positions reach along x or y.
@@ -59,20 +66,39 @@ impl View {
 
     /// The same, piece by piece. Levels lie side by side as far as they fit in `room`.
     pub fn board_layout(&self, labels: Vec<String>, room: usize) -> Vec<PlacedText> {
-        let labelled: Vec<Labelled> = self.cells.iter().zip(labels).enumerate().map(|(index, (cell, label))| Labelled { index, cell, label }).collect();
+        let labelled: Vec<Labelled> = self
+            .cells
+            .iter()
+            .zip(labels)
+            .enumerate()
+            .map(|(index, (cell, label))| Labelled { index, cell, label })
+            .collect();
         if self.tiling == Tiling::Graph {
-            return graph(&labelled, &self.lines, self.extent(0).max(self.extent(1)).max(1.0)).into_texts(0, 0).collect();
+            return graph(&labelled, &self.lines, self.extent(0).max(self.extent(1)).max(1.0))
+                .into_texts(0, 0)
+                .collect();
         }
         let (mut levels, shown) = (BTreeMap::<i32, Vec<&Labelled>>::new(), self.shown_levels());
-        labelled.iter().filter(|own| own.cell.coordinates[2] <= shown).for_each(|own| levels.entry(own.cell.coordinates[2]).or_default().push(own));
-        let (width, has_levels) = (labelled.iter().map(|own| own.label.width()).max().unwrap_or(0).max(1), levels.len() > 1);
+        labelled
+            .iter()
+            .filter(|own| own.cell.coordinates[2] <= shown)
+            .for_each(|own| levels.entry(own.cell.coordinates[2]).or_default().push(own));
+        let (width, has_levels) =
+            (labelled.iter().map(|own| own.label.width()).max().unwrap_or(0).max(1), levels.len() > 1);
         let (mut texts, mut row, mut column): (Vec<PlacedText>, _, _) = (Vec::new(), 0, 0);
         for (level, cells) in &levels {
             let title = has_levels.then(|| PlacedText { row, column, text: format!("level {level}"), cell: None });
-            let block: Vec<PlacedText> = title.into_iter().chain(self.level(cells, width).into_texts(row + usize::from(has_levels), column)).collect();
+            let block: Vec<PlacedText> = title
+                .into_iter()
+                .chain(self.level(cells, width).into_texts(row + usize::from(has_levels), column))
+                .collect();
             let end = block.iter().map(|placed| placed.column + placed.text.width()).max().unwrap_or(0);
             texts.extend(block);
-            (row, column) = if 2 * end - column + LEVEL_GAP <= room { (row, end + LEVEL_GAP) } else { (texts.iter().map(|placed| placed.row + 2).max().unwrap_or(0), 0) };
+            (row, column) = if 2 * end - column + LEVEL_GAP <= room {
+                (row, end + LEVEL_GAP)
+            } else {
+                (texts.iter().map(|placed| placed.row + 2).max().unwrap_or(0), 0)
+            };
         }
         texts
     }
@@ -88,12 +114,18 @@ impl View {
         for Labelled { index, cell, label } in cells {
             let [x, y, _] = cell.coordinates;
             let tip = (self.tiling == Tiling::Triangles).then_some(if (x + y) % 2 == 0 { "△" } else { "▽" });
-            canvas.put_cell(y, column(x, y), if label.is_empty() { tip.unwrap_or(".").into() } else { format!("{}{label}", tip.unwrap_or("")) }, *index);
+            canvas.put_cell(
+                y,
+                column(x, y),
+                if label.is_empty() { tip.unwrap_or(".").into() } else { format!("{}{label}", tip.unwrap_or("")) },
+                *index,
+            );
             first_x.entry(y).or_insert(x);
             first_y.entry(x).or_insert(y);
         }
         // Labels follow a slanted board's edge, and stand in a straight line beside any other.
-        let (left, bottom) = (first_x.values().min().copied().unwrap_or(1), first_y.values().min().copied().unwrap_or(1));
+        let (left, bottom) =
+            (first_x.values().min().copied().unwrap_or(1), first_y.values().min().copied().unwrap_or(1));
         for (&x, &y) in &first_y {
             let row = if is_slanted { y } else { bottom } - 1;
             canvas.put(row, column(x, row), file(x));
@@ -111,9 +143,13 @@ impl View {
 /// none, they stand in rows.
 fn graph(cells: &[Labelled], lines: &[Vec<usize>], size: f64) -> Canvas {
     const WIDEST: usize = 160;
-    let text = |own: &Labelled| if own.label.is_empty() { own.cell.name.clone() } else { format!("{}[{}]", own.cell.name, own.label) };
+    let text = |own: &Labelled| {
+        if own.label.is_empty() { own.cell.name.clone() } else { format!("{}[{}]", own.cell.name, own.label) }
+    };
     // Room for a piece everywhere keeps the picture still from move to move.
-    let room = cells.iter().map(|own| own.cell.name.width()).max().unwrap_or(0) + cells.iter().map(|own| own.label.width()).max().unwrap_or(0).max(1) + 2;
+    let room = cells.iter().map(|own| own.cell.name.width()).max().unwrap_or(0)
+        + cells.iter().map(|own| own.label.width()).max().unwrap_or(0).max(1)
+        + 2;
     let attempt = |place: &dyn Fn(&Labelled) -> (i32, i32), lines: &[Vec<usize>]| {
         let (mut canvas, mut reserved) = (Canvas::default(), Canvas::default());
         for own in cells {
@@ -129,7 +165,10 @@ fn graph(cells: &[Labelled], lines: &[Vec<usize>], size: f64) -> Canvas {
     };
     let scaled = |columns: usize| {
         let scale = columns as f64 / size;
-        attempt(&|own| ((own.cell.position[1] * scale * 0.4).round() as i32, (own.cell.position[0] * scale).round() as i32), lines)
+        attempt(
+            &|own| ((own.cell.position[1] * scale * 0.4).round() as i32, (own.cell.position[0] * scale).round() as i32),
+            lines,
+        )
     };
     let in_rows = || attempt(&|own| (-((own.index / 8) as i32), (own.index % 8 * (room + 1)) as i32), &[]);
     (42..=WIDEST).step_by(6).find_map(scaled).or_else(in_rows).unwrap_or_default()

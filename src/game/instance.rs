@@ -59,18 +59,43 @@ pub(super) struct Ready {
 }
 
 fn lower(rules: &Rules, settings: &[Option<Setting>], backend: Backend, purpose: Purpose) -> Result<Instance, Error> {
-    let instance = limits::with_stack(|| instantiate(rules.checked(), settings, backend.engine != Engine::Interpreter, purpose));
+    let instance =
+        limits::with_stack(|| instantiate(rules.checked(), settings, backend.engine != Engine::Interpreter, purpose));
     let is_typed = settings.iter().any(|setting| matches!(setting, Some(Setting::Text(_))));
-    instance.map_err(|problem| if problem.code == Code::Option && is_typed { rules.usage(problem) } else { rules.error([problem]) })
+    instance.map_err(|problem| {
+        if problem.code == Code::Option && is_typed { rules.usage(problem) } else { rules.error([problem]) }
+    })
 }
 
 impl Game {
-    pub(crate) fn new(rules: &Rules, settings: Vec<Option<Setting>>, backend: Backend, purpose: Purpose) -> Result<Game, Error> {
+    pub(crate) fn new(
+        rules: &Rules,
+        settings: Vec<Option<Setting>>,
+        backend: Backend,
+        purpose: Purpose,
+    ) -> Result<Game, Error> {
         let Instance { options, players, looks, markings, program } = lower(rules, &settings, backend, purpose)?;
         let options = rules.checked().options.iter().zip(options).filter(|(declared, _)| declared.fixed.is_none());
-        let options = options.map(|(declared, (value, values))| GameOption { name: declared.name.text.clone(), value, values, help: declared.help.clone() });
+        let options = options.map(|(declared, (value, values))| GameOption {
+            name: declared.name.text.clone(),
+            value,
+            values,
+            help: declared.help.clone(),
+        });
         let (machine, options) = (Machine::new(program, backend), options.collect());
-        Ok(Game(Arc::new(Ready { rules: rules.clone(), machine, glyphs: OnceLock::new(), doubtful: OnceLock::new(), looks, markings, options, players, settings, backend, others: Default::default() })))
+        Ok(Game(Arc::new(Ready {
+            rules: rules.clone(),
+            machine,
+            glyphs: OnceLock::new(),
+            doubtful: OnceLock::new(),
+            looks,
+            markings,
+            options,
+            players,
+            settings,
+            backend,
+            others: Default::default(),
+        })))
     }
 
     /// The same game, run in another way.
@@ -148,7 +173,8 @@ impl Game {
     #[cold]
     pub(crate) fn failure(&self, machine: &Machine, fault: Fault) -> Error {
         let hazard = &machine.program.hazards[fault.check as usize];
-        let message = hazard.problem.message.replace("{}", &spell(self.checked(), self.board(), &hazard.detail, fault.detail));
+        let message =
+            hazard.problem.message.replace("{}", &spell(self.checked(), self.board(), &hazard.detail, fault.detail));
         self.rules().error([Problem { message: message.into(), ..hazard.problem.clone() }])
     }
 }

@@ -7,9 +7,9 @@ use std::sync::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::Engine;
+use crate::diagnostic::Span;
 use crate::ir::history::History;
 use crate::ir::memory::{Context, Fault, Workspace};
-use crate::diagnostic::Span;
 use crate::ir::{BlockId, FunctionId, Inst, interpreter};
 use crate::lower::moves::FIRST_FRAME;
 use crate::lower::program::Program;
@@ -64,15 +64,27 @@ impl Machine {
     pub fn new(program: Program, backend: Backend) -> Machine {
         Machine {
             #[cfg(feature = "cranelift")]
-            code: program.functions.iter().filter(|_| backend.engine == Engine::Jit && !backend.counts).map(|_| Default::default()).collect(),
+            code: program
+                .functions
+                .iter()
+                .filter(|_| backend.engine == Engine::Jit && !backend.counts)
+                .map(|_| Default::default())
+                .collect(),
             counts: backend.counts.then(Mutex::default),
             program,
         }
     }
 
     pub fn workspace(&self) -> Lease {
-        let spare = SPARE.lock().ok().and_then(|mut spare| spare.pop()).filter(|work| work.scratch.len() >= self.program.scratch_words);
-        Lease(spare.unwrap_or_else(|| Workspace { scratch: vec![0; self.program.scratch_words.next_multiple_of(1 << 16)], ..Workspace::default() }))
+        let spare = SPARE
+            .lock()
+            .ok()
+            .and_then(|mut spare| spare.pop())
+            .filter(|work| work.scratch.len() >= self.program.scratch_words);
+        Lease(spare.unwrap_or_else(|| Workspace {
+            scratch: vec![0; self.program.scratch_words.next_multiple_of(1 << 16)],
+            ..Workspace::default()
+        }))
     }
 
     /// Lends this thread's bench, with room for this program and an empty history.
@@ -94,11 +106,14 @@ impl Machine {
     /// For each part of the rules that has run while counting, how many operations it took.
     pub fn profile(&self) -> BTreeMap<Span, u64> {
         let mut profile = BTreeMap::new();
-        for ((function, block), runs) in self.counts.iter().flat_map(|counts| counts.lock()).flat_map(|counts| counts.clone()) {
+        for ((function, block), runs) in
+            self.counts.iter().flat_map(|counts| counts.lock()).flat_map(|counts| counts.clone())
+        {
             let block = &self.program.functions[function as usize].blocks[block as usize];
             let ends = block.origins.iter().skip(1).map(|&(start, _)| start as usize).chain([block.insts.len()]);
             for (&(start, span), end) in block.origins.iter().zip(ends) {
-                *profile.entry(span).or_default() += runs * block.insts[start as usize..end].iter().map(Inst::weight).sum::<u64>();
+                *profile.entry(span).or_default() +=
+                    runs * block.insts[start as usize..end].iter().map(Inst::weight).sum::<u64>();
             }
         }
         profile
@@ -112,7 +127,14 @@ impl Machine {
 
     /// The history that the function sees is `past` and then `history`.
     #[inline(always)]
-    pub fn call(&self, function: FunctionId, arguments: [u64; 2], state: &mut [u64], (past, history): (&History, &mut History), work: &mut Lease) -> Result<u64, Fault> {
+    pub fn call(
+        &self,
+        function: FunctionId,
+        arguments: [u64; 2],
+        state: &mut [u64],
+        (past, history): (&History, &mut History),
+        work: &mut Lease,
+    ) -> Result<u64, Fault> {
         self.run(function, arguments, &mut Context::new(&self.program.fixed, state, past, history, &mut work.0))
     }
 
@@ -133,7 +155,9 @@ impl Machine {
         self.code.get(function as usize).inspect(|code| code.note_call(&self.program, function));
         let (functions, arguments) = (&self.program.functions, [FIRST_FRAME as u64, first, second]);
         match self.counts.as_ref().and_then(|counts| counts.lock().ok()) {
-            Some(mut counts) => interpreter::run(functions, function, context, arguments, &mut |id, block| *counts.entry((id, block)).or_default() += 1),
+            Some(mut counts) => interpreter::run(functions, function, context, arguments, &mut |id, block| {
+                *counts.entry((id, block)).or_default() += 1
+            }),
             None => interpreter::run(functions, function, context, arguments, &mut |_, _| {}),
         }
     }

@@ -64,7 +64,13 @@ impl Match {
     pub fn play_all(&mut self, moves: &str) -> Result<(), Error> {
         for (index, text) in moves.split([';', '\n']).filter(|text| !text.trim().is_empty()).enumerate() {
             let played = self.position.parse(text).and_then(|chosen| self.play(chosen));
-            played.map_err(|error| if error.kind() == ErrorKind::Usage { error.hint(&format!("this is move {} of the list", index + 1)) } else { error })?;
+            played.map_err(|error| {
+                if error.kind() == ErrorKind::Usage {
+                    error.hint(&format!("this is move {} of the list", index + 1))
+                } else {
+                    error
+                }
+            })?;
         }
         Ok(())
     }
@@ -105,6 +111,10 @@ impl Game {
             return error;
         }
         let texts: Vec<String> = moves.into_iter().map(|chosen| self.text(chosen)).collect();
-        error.hint(&if texts.is_empty() { "this happens before the first move".into() } else { format!("this happens after \"{}\"", texts.join("; ")) })
+        error.hint(&if texts.is_empty() {
+            "this happens before the first move".into()
+        } else {
+            format!("this happens after \"{}\"", texts.join("; "))
+        })
     }
 }

@@ -39,7 +39,8 @@ impl Game {
     /// The type and the value of each argument of `chosen`.
     pub(crate) fn arguments(&self, chosen: Move) -> impl Iterator<Item = (&Type, u64)> {
         let types = self.checked().verbs.get(chosen.signature()).map_or(&[][..], |signature| &signature.arguments);
-        let values = fields(types, self.board()).map(move |field| (chosen.0.wrapping_shr(field.shift) % (1 << field.bits)).wrapping_add_signed(field.low));
+        let values = fields(types, self.board())
+            .map(move |field| (chosen.0.wrapping_shr(field.shift) % (1 << field.bits)).wrapping_add_signed(field.low));
         types.iter().zip(values)
     }
 
@@ -60,7 +61,9 @@ impl Game {
     pub fn cells_of(&self, chosen: Move) -> Vec<Vec<String>> {
         let cells = self.arguments(chosen).map(|(ty, value)| match ty {
             Type::Cell => vec![value],
-            Type::Region => self.board().regions.get(value as usize).map(|region| region.cells.clone()).unwrap_or_default(),
+            Type::Region => {
+                self.board().regions.get(value as usize).map(|region| region.cells.clone()).unwrap_or_default()
+            }
             _ => Vec::new(),
         });
         cells.map(|cells| cells.into_iter().map(|cell| self.board().name(cell)).collect()).collect()
@@ -77,7 +80,9 @@ impl Game {
         let VerbSignature { name, arguments } = &self.checked().verbs[signature];
         let has_one_cell = arguments.iter().filter(|ty| **ty == Type::Cell).count() == 1;
         arguments.iter().zip(&self.checked().argument_names[signature]).fold(name.clone(), |form, (ty, own)| {
-            let is_telling = own.chars().count() > 1 && matches!(ty, Type::Number | Type::Region | Type::Bool | Type::Cell) && !(*ty == Type::Cell && has_one_cell);
+            let is_telling = own.chars().count() > 1
+                && matches!(ty, Type::Number | Type::Region | Type::Bool | Type::Cell)
+                && !(*ty == Type::Cell && has_one_cell);
             format!("{form} {}", if is_telling { own.clone() } else { self.noun(ty) }.to_uppercase())
         })
     }
@@ -92,8 +97,15 @@ impl Game {
 
     fn read_argument(&self, ty: &Type, word: &str) -> Fallible<u64> {
         let count = match ty {
-            Type::Cell => return self.board().named(word).ok_or_else(|| illegal(format!("there is no cell {}", excerpt(word)))),
-            Type::Number => return word.parse::<i16>().map(|number| number as u64).map_err(|_| illegal(format!("`{}` is no number that a move can have", excerpt(word)))),
+            Type::Cell => {
+                return self.board().named(word).ok_or_else(|| illegal(format!("there is no cell {}", excerpt(word))));
+            }
+            Type::Number => {
+                return word
+                    .parse::<i16>()
+                    .map(|number| number as u64)
+                    .map_err(|_| illegal(format!("`{}` is no number that a move can have", excerpt(word))));
+            }
             Type::Region => self.board().regions.len(),
             Type::Direction => self.board().direction_count(),
             Type::Player => self.players(),
@@ -102,16 +114,24 @@ impl Game {
         };
         let names = || (0..count as u64).map(|value| spell(self.checked(), self.board(), ty, value));
         let noun = if *ty == Type::Region { "file, rank or tower".into() } else { self.noun(ty) };
-        names().position(|name| name.to_lowercase() == word).map(|value| value as u64).ok_or_else(|| illegal(format!("there is no {noun} {}", excerpt(word))).suggest(word, names()))
+        names()
+            .position(|name| name.to_lowercase() == word)
+            .map(|value| value as u64)
+            .ok_or_else(|| illegal(format!("there is no {noun} {}", excerpt(word))).suggest(word, names()))
     }
 
     fn read_move(&self, signature: usize, words: &[&str]) -> Fallible<Move> {
         let VerbSignature { name, arguments } = &self.checked().verbs[signature];
         if words.len() != arguments.len() {
-            return Err(illegal(format!("`{name}` takes {}", counted(arguments.len(), "argument"))).hint(format!("it is written `{}`", self.form(signature))));
+            return Err(illegal(format!("`{name}` takes {}", counted(arguments.len(), "argument")))
+                .hint(format!("it is written `{}`", self.form(signature))));
         }
         let mut parts = arguments.iter().zip(fields(arguments, self.board())).zip(words);
-        parts.try_fold(signature as u64, |bits, ((ty, field), word)| Ok(bits | self.read_argument(ty, word)?.wrapping_sub(field.low as u64) << field.shift)).map(Move)
+        parts
+            .try_fold(signature as u64, |bits, ((ty, field), word)| {
+                Ok(bits | self.read_argument(ty, word)?.wrapping_sub(field.low as u64) << field.shift)
+            })
+            .map(Move)
     }
 }
 
@@ -139,21 +159,37 @@ impl Position {
         let words: Vec<&str> = tidied.split_whitespace().collect();
         let offered = || node.verbs.iter().map(|&(signature, _)| signature);
         let name = |signature: usize| game.checked().verbs[signature].name.to_lowercase();
-        let choice = || format!("the choice is {}", enumerate(self.forms().iter().map(|form| format!("`{form}`")), "or"));
-        let Some((verb, arguments)) = words.split_first() else { return Err(usage(illegal("no move is given".into()).hint(choice()))) };
-        let named = offered().filter(|&signature| name(signature) == *verb).map(|signature| game.read_move(signature, arguments));
+        let choice =
+            || format!("the choice is {}", enumerate(self.forms().iter().map(|form| format!("`{form}`")), "or"));
+        let Some((verb, arguments)) = words.split_first() else {
+            return Err(usage(illegal("no move is given".into()).hint(choice())));
+        };
+        let named = offered()
+            .filter(|&signature| name(signature) == *verb)
+            .map(|signature| game.read_move(signature, arguments));
         if let Some(reading) = named.min_by_key(Result::is_err) {
             return reading.map_err(usage);
         }
-        let readings: Vec<Move> = offered().filter(|_| may_lack_verb).filter_map(|signature| game.read_move(signature, &words).ok()).collect();
-        let legal: Vec<Move> = readings.iter().copied().filter(|&reading| self.is_legal(reading).unwrap_or(false)).collect();
+        let readings: Vec<Move> = offered()
+            .filter(|_| may_lack_verb)
+            .filter_map(|signature| game.read_move(signature, &words).ok())
+            .collect();
+        let legal: Vec<Move> =
+            readings.iter().copied().filter(|&reading| self.is_legal(reading).unwrap_or(false)).collect();
         match (&legal[..], readings.first()) {
             (&[only], _) | ([], Some(&only)) => Ok(only),
             ([], None) if (0..game.checked().verbs.len()).any(|signature| name(signature) == *verb) => {
                 Err(usage(illegal(format!("`{verb}` cannot be played now")).hint(choice())))
             }
-            ([], None) => Err(usage(illegal(format!("`{}` is not a move", excerpt(&words.join(" ")))).suggest(verb, offered().map(name)).hint(choice()))),
-            _ => Err(usage(illegal(format!("this could be {}", enumerate(legal.iter().map(|&reading| format!("`{}`", game.text(reading))), "or"))))),
+            ([], None) => Err(usage(
+                illegal(format!("`{}` is not a move", excerpt(&words.join(" "))))
+                    .suggest(verb, offered().map(name))
+                    .hint(choice()),
+            )),
+            _ => Err(usage(illegal(format!(
+                "this could be {}",
+                enumerate(legal.iter().map(|&reading| format!("`{}`", game.text(reading))), "or")
+            )))),
         }
     }
 }

@@ -13,7 +13,11 @@ impl Position {
     /// How many sequences of exactly `depth` legal moves start here.
     pub fn perft(&self, depth: u32) -> Result<u64, Error> {
         if depth > DEEPEST {
-            return Err(self.game.rules().usage(Problem::new(Code::Limit, None, format!("perft counts up to {DEEPEST} moves deep"))));
+            return Err(self.game.rules().usage(Problem::new(
+                Code::Limit,
+                None,
+                format!("perft counts up to {DEEPEST} moves deep"),
+            )));
         }
         let (machine, mut state, mut history) = (self.game.machine(), self.state.to_vec(), History::default());
         let mut work = machine.workspace();
@@ -33,7 +37,10 @@ struct Counter<'a> {
 impl Counter<'_> {
     #[inline(always)]
     fn list(&mut self) -> Result<u64, Fault> {
-        self.machine.program.node(self.context.state).map_or(Ok(0), |node| self.machine.run(node.list, [0; 2], &mut self.context))
+        self.machine
+            .program
+            .node(self.context.state)
+            .map_or(Ok(0), |node| self.machine.run(node.list, [0; 2], &mut self.context))
     }
 
     fn count(&mut self, depth: u32) -> Result<u64, Fault> {

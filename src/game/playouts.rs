@@ -55,10 +55,20 @@ impl Playouts {
 
     fn build(position: &Position, is_recorded: bool) -> Result<Playouts, Error> {
         let machine = Arc::clone(position.game.machine_for(Purpose::Playouts { are_recorded: is_recorded })?);
-        let (functions, state) = (machine.program.playouts.expect("the program is for playouts"), vec![0; machine.program.state_words()]);
+        let (functions, state) =
+            (machine.program.playouts.expect("the program is for playouts"), vec![0; machine.program.state_words()]);
         machine.warm_up(functions.run);
         let (work, from) = (machine.workspace(), position.clone());
-        let mut playouts = Playouts { machine, functions, is_recorded, from, prepared: state.clone(), state, history: History::default(), work };
+        let mut playouts = Playouts {
+            machine,
+            functions,
+            is_recorded,
+            from,
+            prepared: state.clone(),
+            state,
+            history: History::default(),
+            work,
+        };
         playouts.start_from(position)?;
         Ok(playouts)
     }
@@ -70,7 +80,13 @@ impl Playouts {
         }
         self.from.clone_from(position);
         position.game.machine().program.everything.copy(&position.state, &mut self.prepared);
-        let prepared = self.machine.call(self.functions.prepare, [0; 2], &mut self.prepared, (History::EMPTY, &mut self.history), &mut self.work);
+        let prepared = self.machine.call(
+            self.functions.prepare,
+            [0; 2],
+            &mut self.prepared,
+            (History::EMPTY, &mut self.history),
+            &mut self.work,
+        );
         prepared.map(drop).map_err(|fault| position.game.failure(&self.machine, fault))
     }
 
@@ -81,8 +97,18 @@ impl Playouts {
         self.machine.program.everything.copy(&self.prepared, &mut self.state);
         self.history.truncate(0);
         self.work.0.trail.clear();
-        match self.machine.call(self.functions.run, [seed, u64::from(most_moves)], &mut self.state, (&self.from.history, &mut self.history), &mut self.work) {
-            Ok(_) => Ok(Outcome { moves: self.state[MOVES_MADE].wrapping_sub(self.prepared[MOVES_MADE]), is_finished: self.state[NODE] == FINISHED, winners: self.state[WINNERS] as u32 }),
+        match self.machine.call(
+            self.functions.run,
+            [seed, u64::from(most_moves)],
+            &mut self.state,
+            (&self.from.history, &mut self.history),
+            &mut self.work,
+        ) {
+            Ok(_) => Ok(Outcome {
+                moves: self.state[MOVES_MADE].wrapping_sub(self.prepared[MOVES_MADE]),
+                is_finished: self.state[NODE] == FINISHED,
+                winners: self.state[WINNERS] as u32,
+            }),
             Err(fault) => Err(self.explain(fault, seed, most_moves)),
         }
     }
@@ -91,10 +117,17 @@ impl Playouts {
     fn explain(&self, fault: crate::ir::memory::Fault, seed: u64, most_moves: u32) -> Error {
         let (game, error) = (&self.from.game, self.from.game.failure(&self.machine, fault));
         if !self.is_recorded {
-            return Playouts::recorded(&self.from).and_then(|mut again| again.run(seed, most_moves)).err().unwrap_or(error);
+            return Playouts::recorded(&self.from)
+                .and_then(|mut again| again.run(seed, most_moves))
+                .err()
+                .unwrap_or(error);
         }
         let error = game.traced(error, self.trail().map(|(_, chosen)| chosen));
-        if self.from.state[MOVES_MADE] == 0 { error } else { error.hint("those moves start from the position that was being searched") }
+        if self.from.state[MOVES_MADE] == 0 {
+            error
+        } else {
+            error.hint("those moves start from the position that was being searched")
+        }
     }
 
     /// The mover and the move at each step of the last game, if these playouts are recorded.
@@ -106,8 +139,13 @@ impl Playouts {
     /// Each player's points at the end of the last game, in a game that has them.
     pub fn scores(&mut self) -> Result<Option<Vec<i64>>, Error> {
         let Playouts { machine, from, state, history, work, .. } = self;
-        let mut score_of = |score, player| machine.call(score, [player, 0], state, (&from.history, history), work).map(|points| points as i64);
-        let scores = machine.program.score.map(|score| (0..from.game.players() as u64).map(|player| score_of(score, player)).collect());
+        let mut score_of = |score, player| {
+            machine.call(score, [player, 0], state, (&from.history, history), work).map(|points| points as i64)
+        };
+        let scores = machine
+            .program
+            .score
+            .map(|score| (0..from.game.players() as u64).map(|player| score_of(score, player)).collect());
         scores.transpose().map_err(|fault| from.game.failure(machine, fault))
     }
 }

@@ -38,7 +38,11 @@ pub struct Position {
 
 impl Position {
     pub(super) fn start(game: &Game) -> Result<Position, Error> {
-        let mut position = Position { game: game.clone(), state: smallvec![0; game.machine().program.state_words()], history: History::default() };
+        let mut position = Position {
+            game: game.clone(),
+            state: smallvec![0; game.machine().program.state_words()],
+            history: History::default(),
+        };
         position.state[NODE] = START;
         position.run(game.machine().program.step, 0)?;
         Ok(position)
@@ -77,10 +81,22 @@ impl Position {
 
     /// Calls a function on a copy of the position, and lets `read` have its result and the scratch memory.
     #[inline]
-    pub(crate) fn ask<T>(&self, machine: &Machine, function: FunctionId, argument: u64, read: impl FnOnce(u64, &[u64]) -> T) -> Result<T, Error> {
+    pub(crate) fn ask<T>(
+        &self,
+        machine: &Machine,
+        function: FunctionId,
+        argument: u64,
+        read: impl FnOnce(u64, &[u64]) -> T,
+    ) -> Result<T, Error> {
         machine.with_bench(|bench| {
             self.game.machine().program.everything.copy(&self.state, &mut bench.state);
-            let result = machine.call(function, [argument, 0], &mut bench.state, (&self.history, &mut bench.history), &mut bench.work);
+            let result = machine.call(
+                function,
+                [argument, 0],
+                &mut bench.state,
+                (&self.history, &mut bench.history),
+                &mut bench.work,
+            );
             Ok(read(result.map_err(|fault| self.game.failure(machine, fault))?, &bench.work.0.scratch))
         })
     }
@@ -91,7 +107,13 @@ impl Position {
         let (machine, recorded) = (self.game.machine(), self.history.len());
         machine.with_bench(|bench| {
             machine.program.everything.copy(&self.state, &mut bench.state);
-            let result = machine.call(function, [argument, 0], &mut self.state, (History::EMPTY, &mut self.history), &mut bench.work);
+            let result = machine.call(
+                function,
+                [argument, 0],
+                &mut self.state,
+                (History::EMPTY, &mut self.history),
+                &mut bench.work,
+            );
             result.map(drop).map_err(|fault| {
                 machine.program.everything.copy(&bench.state, &mut self.state);
                 self.history.truncate(recorded);
@@ -111,13 +133,18 @@ impl Position {
     #[inline]
     pub fn add_moves(&self, moves: &mut Vec<Move>) -> Result<(), Error> {
         let Some(node) = self.node() else { return Ok(()) };
-        self.ask(self.game.machine(), node.list, 0, |count, listed| moves.extend(listed[..count as usize].iter().map(|&word| Move(word))))
+        self.ask(self.game.machine(), node.list, 0, |count, listed| {
+            moves.extend(listed[..count as usize].iter().map(|&word| Move(word)))
+        })
     }
 
     /// At a roll, how likely each of [`Position::moves`] is, relative to the others.
     pub fn weights(&self) -> Result<Option<Vec<u64>>, Error> {
         let roll = self.node().filter(|node| node.is_chance);
-        roll.map(|node| self.ask(self.game.machine(), node.list, 0, |count, listed| listed[WEIGHTS..][..count as usize].to_vec())).transpose()
+        roll.map(|node| {
+            self.ask(self.game.machine(), node.list, 0, |count, listed| listed[WEIGHTS..][..count as usize].to_vec())
+        })
+        .transpose()
     }
 
     /// A legal move drawn at random: by weight at a roll, and else each as likely as another.
@@ -125,7 +152,10 @@ impl Position {
         use rand::seq::IndexedRandom;
         let moves = self.moves()?;
         Ok(match self.weights()? {
-            Some(weights) => Vec::from_iter(moves.into_iter().zip(weights)).choose_weighted(random, |(_, weight)| *weight).ok().map(|(chosen, _)| *chosen),
+            Some(weights) => Vec::from_iter(moves.into_iter().zip(weights))
+                .choose_weighted(random, |(_, weight)| *weight)
+                .ok()
+                .map(|(chosen, _)| *chosen),
             None => moves.choose(random).copied(),
         })
     }
@@ -133,7 +163,8 @@ impl Position {
     /// Whether `chosen` is among [`Position::moves`]. This does not list them.
     #[inline]
     pub fn is_legal(&self, chosen: Move) -> Result<bool, Error> {
-        self.node().map_or(Ok(false), |node| self.ask(self.game.machine(), node.judge, chosen.0, |refusal, _| refusal == 0))
+        self.node()
+            .map_or(Ok(false), |node| self.ask(self.game.machine(), node.judge, chosen.0, |refusal, _| refusal == 0))
     }
 
     /// Plays a move, and all that follows from it up to the next decision. If the move is not
@@ -151,7 +182,15 @@ impl Position {
     #[inline]
     pub(crate) fn play_listed(&mut self, chosen: Move) -> Result<(), Error> {
         let machine = self.game.machine();
-        let played = machine.with_bench(|bench| machine.call(machine.program.step, [chosen.0, 0], &mut self.state, (History::EMPTY, &mut self.history), &mut bench.work));
+        let played = machine.with_bench(|bench| {
+            machine.call(
+                machine.program.step,
+                [chosen.0, 0],
+                &mut self.state,
+                (History::EMPTY, &mut self.history),
+                &mut bench.work,
+            )
+        });
         played.map(drop).map_err(|fault| self.game.failure(machine, fault))
     }
 
@@ -180,7 +219,11 @@ impl Position {
     /// Each player's points, in a game that has them.
     pub fn scores(&self) -> Result<Option<Vec<i64>>, Error> {
         let machine = self.game.machine();
-        let all = |score| (0..self.game.players() as u64).map(|player| self.ask(machine, score, player, |points, _| points as i64)).collect();
+        let all = |score| {
+            (0..self.game.players() as u64)
+                .map(|player| self.ask(machine, score, player, |points, _| points as i64))
+                .collect()
+        };
         machine.program.score.map(all).transpose()
     }
 

@@ -53,16 +53,21 @@ impl Position {
     pub(super) fn pieces(&self, cell: Cell) -> Vec<usize> {
         let (layout, sets) = (&self.game.machine().program.layout, self.game.board().sets);
         if let Some(stacks) = layout.stacks {
-            let byte = |level: usize| Width::Byte.read(&self.state[stacks.base..], cell as usize * (stacks.levels + 1) + level) as usize;
+            let byte = |level: usize| {
+                Width::Byte.read(&self.state[stacks.base..], cell as usize * (stacks.levels + 1) + level) as usize
+            };
             return (1..=byte(0)).map(byte).collect();
         }
-        let shows = |planes: &[u64]| planes.iter().enumerate().all(|(group, &index)| sets.contains(self.plane(group, index as usize), cell));
+        let shows = |planes: &[u64]| {
+            planes.iter().enumerate().all(|(group, &index)| sets.contains(self.plane(group, index as usize), cell))
+        };
         layout.pieces.iter().position(|(_, planes)| shows(planes)).into_iter().collect()
     }
 
     /// Element number `element` of a variable, counting through its keys with the last changing fastest.
     pub(super) fn variable(&self, var: usize, element: usize) -> String {
-        let (VarLayout { base, values, width, stride, .. }, ty) = (&self.game.machine().program.layout.vars[var], &self.game.checked().vars[var].ty);
+        let (VarLayout { base, values, width, stride, .. }, ty) =
+            (&self.game.machine().program.layout.vars[var], &self.game.checked().vars[var].ty);
         if !ty.is_scalar() {
             return self.game.members(ty, &self.state[base + element * stride..]).join(" ");
         }

@@ -14,7 +14,9 @@ impl Position {
 
     fn explain(&self, chosen: Move) -> Result<Problem, Error> {
         let (game, machine) = (&self.game, self.game.machine_for(Purpose::Explain)?);
-        let Some(node) = machine.program.node(&self.state) else { return Ok(Problem::new(Code::IllegalMove, None, "the game is over")) };
+        let Some(node) = machine.program.node(&self.state) else {
+            return Ok(Problem::new(Code::IllegalMove, None, "the game is over"));
+        };
         self.ask(machine, node.judge, chosen.0, |number, scratch| {
             let refusal = &machine.program.refusals[number as usize - 1];
             let quote = game.rules().files().quote(refusal.span);
@@ -24,7 +26,11 @@ impl Position {
                 Reason::Condition => format!("`{quote}` does not hold"),
                 Reason::Unfinishable => "what the rules say `must` be done could not be finished after it".into(),
             };
-            let problem = Problem::new(Code::IllegalMove, refusal.span, format!("`{}` is not legal: {reason}", game.text(chosen)));
+            let problem = Problem::new(
+                Code::IllegalMove,
+                refusal.span,
+                format!("`{}` is not legal: {reason}", game.text(chosen)),
+            );
             // The values could give a secret away.
             if game.has_secrets() { problem } else { game.with_evidence(problem, refusal, scratch) }
         })
@@ -34,7 +40,12 @@ impl Position {
 impl Game {
     /// Adds the values that a judge left in `scratch`.
     pub(crate) fn with_evidence(&self, problem: Problem, refusal: &Refusal, scratch: &[u64]) -> Problem {
-        let shown = refusal.evidence.iter().map(|(span, ty, start)| (self.rules().files().quote(*span), self.show(ty, &scratch[*start..])));
-        shown.filter(|(part, value)| part != value).fold(problem, |problem, (part, value)| problem.hint(format!("`{part}` is {value}")))
+        let shown = refusal
+            .evidence
+            .iter()
+            .map(|(span, ty, start)| (self.rules().files().quote(*span), self.show(ty, &scratch[*start..])));
+        shown
+            .filter(|(part, value)| part != value)
+            .fold(problem, |problem, (part, value)| problem.hint(format!("`{part}` is {value}")))
     }
 }

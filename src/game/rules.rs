@@ -49,9 +49,20 @@ impl Rules {
             let checked = check::check(&linked, &mut problems);
             problems.retain(|problem| !problem.code.is_warning() || problem.span.is_some_and(|span| span.file == 0));
             problems.sort_by_key(|problem| problem.span);
-            let replacing = linked.declarations.iter().filter(|named| named.inherited.is_some() && named.name.span.file == 0);
-            let replacements = replacing.map(|named| (named.name.text.trim_matches('`').to_owned(), named.name.span)).collect();
-            (Rules(Arc::new(Loaded { checked, sources: Arc::new(sources), warnings: problems.clone(), links: linked.links, replacements })), problems)
+            let replacing =
+                linked.declarations.iter().filter(|named| named.inherited.is_some() && named.name.span.file == 0);
+            let replacements =
+                replacing.map(|named| (named.name.text.trim_matches('`').to_owned(), named.name.span)).collect();
+            (
+                Rules(Arc::new(Loaded {
+                    checked,
+                    sources: Arc::new(sources),
+                    warnings: problems.clone(),
+                    links: linked.links,
+                    replacements,
+                })),
+                problems,
+            )
         })
     }
 
@@ -72,8 +83,13 @@ impl Rules {
             let wanted = super::notation::folded(name.trim()).replace('-', "_");
             let index = known.iter().position(|option| option.name.text.to_lowercase() == wanted).ok_or_else(|| {
                 let names = known.iter().filter(|option| option.fixed.is_none()).map(|option| &option.name.text);
-                let problem = Problem::new(Code::Option, None, format!("{} has no option `{name}`", self.title())).suggest(name, names.clone());
-                self.usage(problem.hint(if names.clone().count() == 0 { "it has none".into() } else { format!("it has {}", enumerate(names, "and")) }))
+                let problem = Problem::new(Code::Option, None, format!("{} has no option `{name}`", self.title()))
+                    .suggest(name, names.clone());
+                self.usage(problem.hint(if names.clone().count() == 0 {
+                    "it has none".into()
+                } else {
+                    format!("it has {}", enumerate(names, "and"))
+                }))
             })?;
             settings[index] = Some(Setting::Text(super::notation::folded(value.trim())));
         }
@@ -155,12 +171,18 @@ impl Rules {
 
     /// A problem that lies in the base also points at the variant, which is what its author can change.
     fn with_variant(&self, problem: Problem) -> Problem {
-        let Some(span) = problem.span.filter(|span| span.file != 0 && problem.related.iter().all(|(other, _)| other.file != 0)) else { return problem };
+        let Some(span) =
+            problem.span.filter(|span| span.file != 0 && problem.related.iter().all(|(other, _)| other.file != 0))
+        else {
+            return problem;
+        };
         let line = self.files().file(span).text().lines().nth(self.files().locate(span).line - 1).unwrap_or_default();
         let is_culprit = |(name, _): &&(String, Span)| {
-            line.split(|character: char| !character.is_alphanumeric() && character != '_').any(|word| word == name) || name == "board" && problem.code == Code::BadCell
+            line.split(|character: char| !character.is_alphanumeric() && character != '_').any(|word| word == name)
+                || name == "board" && problem.code == Code::BadCell
         };
-        let base = self.checked().headers.last().and_then(|header| header.base.as_ref()).filter(|base| base.span.file == 0);
+        let base =
+            self.checked().headers.last().and_then(|header| header.base.as_ref()).filter(|base| base.span.file == 0);
         match (self.0.replacements.iter().find(is_culprit), base) {
             (Some((name, span)), _) => problem.related(*span, format!("`{name}` is replaced here")),
             (None, Some(base)) => problem.related(base.span, "that is part of this game through `extends`"),

@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::looks::Appearance;
 use super::{Position, Turn};
-use crate::check::looks::PieceShape;
 use crate::board::{Cell, Point, Tiling};
+use crate::check::looks::PieceShape;
 use crate::check::types::Type;
 use crate::diagnostic::Error;
 use crate::syntax::ast::Audience;
@@ -23,7 +23,9 @@ pub enum Viewer {
 
 impl Viewer {
     fn sees(self, audience: Audience, owner: Option<usize>) -> bool {
-        self == Viewer::Referee || audience == Audience::Everyone || audience == Audience::Owner && owner.is_some_and(|owner| self == Viewer::Player(owner))
+        self == Viewer::Referee
+            || audience == Audience::Everyone
+            || audience == Audience::Owner && owner.is_some_and(|owner| self == Viewer::Player(owner))
     }
 
     pub(super) fn knows_choice_of(self, player: usize) -> bool {
@@ -142,15 +144,33 @@ impl Position {
     pub(crate) fn visible_key(&self, player: usize) -> Vec<u64> {
         use std::hash::BuildHasher;
         let (game, layout, viewer) = (self.game.checked(), &self.game.machine().program.layout, Viewer::Player(player));
-        let owner_group = game.attributes.iter().position(|attribute| attribute.name.text == "owner").map(|owner| layout.attributes[owner].group);
+        let owner_group = game
+            .attributes
+            .iter()
+            .position(|attribute| attribute.name.text == "owner")
+            .map(|owner| layout.attributes[owner].group);
         let mut key = self.state[..=crate::lower::layout::WINNERS].to_vec();
         for cell in self.occupied() {
             for (kind, planes) in self.pieces(cell).into_iter().map(|code| &layout.pieces[code]) {
-                let is_seen = |&&attribute: &&usize| viewer.sees(game.attributes[attribute].audience, owner_group.map(|group| planes[group] as usize));
-                key.extend([cell, *kind as u64].into_iter().chain(game.kinds[*kind].attributes.iter().filter(is_seen).map(|&attribute| planes[layout.attributes[attribute].group])));
+                let is_seen = |&&attribute: &&usize| {
+                    viewer.sees(game.attributes[attribute].audience, owner_group.map(|group| planes[group] as usize))
+                };
+                key.extend(
+                    [cell, *kind as u64].into_iter().chain(
+                        game.kinds[*kind]
+                            .attributes
+                            .iter()
+                            .filter(is_seen)
+                            .map(|&attribute| planes[layout.attributes[attribute].group]),
+                    ),
+                );
             }
         }
-        key.extend(self.variables(viewer, &self.game.board().cells).iter().map(|variable| rustc_hash::FxBuildHasher.hash_one((&variable.name, &variable.keys, &variable.value))));
+        key.extend(
+            self.variables(viewer, &self.game.board().cells)
+                .iter()
+                .map(|variable| rustc_hash::FxBuildHasher.hash_one((&variable.name, &variable.keys, &variable.value))),
+        );
         key
     }
 
@@ -158,7 +178,8 @@ impl Position {
     pub fn view(&self, viewer: Viewer) -> Result<View, Error> {
         let (game, board, cells) = (&self.game, self.game.board(), self.shown_cells());
         let knows_moves = !game.has_secrets() || viewer.knows_choice_of(self.mover());
-        let mut moves: Vec<String> = if knows_moves { self.moves()?.into_iter().map(|own| game.text(own)).collect() } else { Vec::new() };
+        let mut moves: Vec<String> =
+            if knows_moves { self.moves()?.into_iter().map(|own| game.text(own)).collect() } else { Vec::new() };
         moves.sort_unstable();
         let mut forms = self.forms();
         forms.retain(|form| !knows_moves || moves.iter().any(|text| text.split(' ').next() == form.split(' ').next()));
@@ -171,7 +192,11 @@ impl Position {
             has_won: self.has_won(player),
             score: scores.as_ref().map(|scores| scores[player]),
         });
-        let lines = board.lines.iter().filter(|line| line.axis.is_none()).map(|line| line.cells.iter().filter_map(|cell| cells.binary_search(cell).ok()).collect());
+        let lines = board
+            .lines
+            .iter()
+            .filter(|line| line.axis.is_none())
+            .map(|line| line.cells.iter().filter_map(|cell| cells.binary_search(cell).ok()).collect());
         Ok(View {
             turn: self.turn(),
             forms,
@@ -196,7 +221,10 @@ impl Position {
         let mut points: Vec<Point> = self.occupied().into_iter().filter_map(|cell| board.point(cell)).collect();
         points.extend(points.is_empty().then_some(Point { x: 0, y: 0, z: 1 }));
         let around = |points: &[Point]| {
-            let range = |coordinate: fn(&Point) -> i32| points.iter().map(coordinate).min().unwrap_or(0) - 1..=points.iter().map(coordinate).max().unwrap_or(0) + 1;
+            let range = |coordinate: fn(&Point) -> i32| {
+                points.iter().map(coordinate).min().unwrap_or(0) - 1
+                    ..=points.iter().map(coordinate).max().unwrap_or(0) + 1
+            };
             let (across, up) = (range(|point| point.x), range(|point| point.y));
             across.flat_map(move |x| up.clone().map(move |y| board.cell(Point { x, y, z: 1 })))
         };
@@ -215,22 +243,43 @@ impl Position {
         let pieces = self.pieces(cell).into_iter().map(|code| self.piece_view(code, viewer)).collect();
         let markings = self.game.0.markings.iter().zip(&self.game.checked().markings).rev();
         let looks = markings.filter(|(cells, _)| board.sets.contains(cells, cell)).map(|(_, (_, look))| look);
-        let (mark, colour) = (looks.clone().find_map(|look| look.glyph.clone()), looks.clone().find_map(|look| look.colour).map(rgb));
-        Some(CellView { name: board.name(cell), coordinates: [x, y, z], position: [across, up].map(|length| (length * 1000.0).round() / 1000.0), pieces, mark, colour })
+        let (mark, colour) =
+            (looks.clone().find_map(|look| look.glyph.clone()), looks.clone().find_map(|look| look.colour).map(rgb));
+        Some(CellView {
+            name: board.name(cell),
+            coordinates: [x, y, z],
+            position: [across, up].map(|length| (length * 1000.0).round() / 1000.0),
+            pieces,
+            mark,
+            colour,
+        })
     }
 
     fn piece_view(&self, code: usize, viewer: Viewer) -> PieceView {
         let (game, layout) = (self.game.checked(), &self.game.machine().program.layout);
         let (kind, planes) = (&game.kinds[layout.pieces[code].0], &layout.pieces[code].1);
-        let value = |attribute: usize| planes[layout.attributes[attribute].group].wrapping_add_signed(layout.attributes[attribute].extent.low);
-        let is_owner = |&attribute: &usize| game.attributes[attribute].name.text == "owner" && game.attributes[attribute].values.ty == Type::Player;
+        let value = |attribute: usize| {
+            planes[layout.attributes[attribute].group].wrapping_add_signed(layout.attributes[attribute].extent.low)
+        };
+        let is_owner = |&attribute: &usize| {
+            game.attributes[attribute].name.text == "owner" && game.attributes[attribute].values.ty == Type::Player
+        };
         let owner = kind.attributes.iter().copied().find(is_owner);
-        let is_seen = |attribute: usize| viewer.sees(game.attributes[attribute].audience, owner.map(|owner| value(owner) as usize));
+        let is_seen = |attribute: usize| {
+            viewer.sees(game.attributes[attribute].audience, owner.map(|owner| value(owner) as usize))
+        };
         let seen = kind.attributes.iter().copied().filter(|&attribute| is_seen(attribute));
         let Appearance { glyph, colour, shape } = self.game.appearance(code, is_seen);
         PieceView {
             kind: kind.name.text.clone(),
-            attributes: seen.map(|own| (game.attributes[own].name.text.clone(), self.game.show(&game.attributes[own].values.ty, &[value(own)]))).collect(),
+            attributes: seen
+                .map(|own| {
+                    (
+                        game.attributes[own].name.text.clone(),
+                        self.game.show(&game.attributes[own].values.ty, &[value(own)]),
+                    )
+                })
+                .collect(),
             owner: owner.filter(|&owner| is_seen(owner)).map(|owner| value(owner) as usize),
             glyph,
             colour: rgb(colour),
@@ -248,14 +297,30 @@ impl Position {
                 continue;
             }
             for element in 0..layout.keys.iter().map(|key| key.count).product() {
-                let mut ranks: Vec<usize> = layout.keys.iter().rev().scan(element, |rest, key| Some(std::mem::replace(rest, *rest / key.count) % key.count)).collect();
+                let mut ranks: Vec<usize> = layout
+                    .keys
+                    .iter()
+                    .rev()
+                    .scan(element, |rest, key| Some(std::mem::replace(rest, *rest / key.count) % key.count))
+                    .collect();
                 ranks.reverse();
                 let key_of = |ty: Type| var.keys.iter().position(|key| key.ty == ty).map(|place| ranks[place]);
-                let (cell, value) = (key_of(Type::Cell).map(|cell| cells.binary_search(&(cell as Cell))), self.variable(index, element));
+                let (cell, value) = (
+                    key_of(Type::Cell).map(|cell| cells.binary_search(&(cell as Cell))),
+                    self.variable(index, element),
+                );
                 let is_blank = cell.is_some_and(|cell| cell.is_err() || matches!(value.as_str(), "0" | "false" | ""));
                 if viewer.sees(var.audience, key_of(Type::Player)) && !is_blank {
-                    let keys = var.keys.iter().zip(&layout.keys).zip(&ranks).map(|((key, extent), &rank)| self.game.show(&key.ty, &[(rank as i64 + extent.low) as u64]));
-                    shown.push(VariableView { name: var.name.text.clone(), keys: keys.collect(), cell: cell.and_then(Result::ok), value });
+                    let keys =
+                        var.keys.iter().zip(&layout.keys).zip(&ranks).map(|((key, extent), &rank)| {
+                            self.game.show(&key.ty, &[(rank as i64 + extent.low) as u64])
+                        });
+                    shown.push(VariableView {
+                        name: var.name.text.clone(),
+                        keys: keys.collect(),
+                        cell: cell.and_then(Result::ok),
+                        value,
+                    });
                 }
             }
         }

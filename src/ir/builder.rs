@@ -84,7 +84,12 @@ impl Builder {
     }
 
     pub(super) fn new_block(&mut self, dominator: Option<BlockId>) -> BlockId {
-        self.function.blocks.push(Block { insts: Vec::new(), exit: Exit::Return(Operand::ZERO), accesses: Vec::new(), origins: Vec::new() });
+        self.function.blocks.push(Block {
+            insts: Vec::new(),
+            exit: Exit::Return(Operand::ZERO),
+            accesses: Vec::new(),
+            origins: Vec::new(),
+        });
         self.dominators.push(dominator.map_or((0, 0), |block| (block, self.dominators[block as usize].1 + 1)));
         self.function.blocks.len() as BlockId - 1
     }
@@ -202,13 +207,21 @@ impl Builder {
 
     pub fn select(&mut self, condition: Operand, then: impl Into<Operand>, otherwise: impl Into<Operand>) -> Operand {
         match (condition, then.into(), otherwise.into()) {
-            (Operand::Constant(holds), then, otherwise) => if holds != 0 { then } else { otherwise },
+            (Operand::Constant(holds), then, otherwise) => {
+                if holds != 0 {
+                    then
+                } else {
+                    otherwise
+                }
+            }
             (_, then, otherwise) if then == otherwise => then,
             (_, Operand::ONE, Operand::ZERO) => condition,
             (_, Operand::ZERO, Operand::ONE) => self.not(condition),
             (_, then, Operand::ZERO) if self.is_condition(then) => self.and(condition, then),
             (_, Operand::ONE, otherwise) if self.is_condition(otherwise) => self.or(condition, otherwise),
-            (_, then, otherwise) => self.once(Key::Select(condition, then, otherwise), |to| Inst::Select { to, condition, then, otherwise }),
+            (_, then, otherwise) => {
+                self.once(Key::Select(condition, then, otherwise), |to| Inst::Select { to, condition, then, otherwise })
+            }
         }
     }
 
@@ -221,7 +234,10 @@ impl Builder {
 
     /// An address as one word, for a kernel.
     pub fn pointer(&mut self, address: Address) -> Operand {
-        self.add(address.index, (address.space.tag() + u64::from(address.base)).wrapping_add_signed(i64::from(address.offset)))
+        self.add(
+            address.index,
+            (address.space.tag() + u64::from(address.base)).wrapping_add_signed(i64::from(address.offset)),
+        )
     }
 
     pub fn frame_slot(&mut self, words: usize) -> Address {

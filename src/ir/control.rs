@@ -227,7 +227,8 @@ impl Builder {
         let (Some(before), Some(current)) = (before, self.current) else { return false };
         let is_harmless = |inst: &Inst| inst.is_pure() && !matches!(inst, Inst::Kernel { .. } | Inst::Copy { .. });
         let insts = &self.function.blocks[current as usize].insts;
-        let leads_here = matches!(self.function.blocks[before as usize].exit, Exit::Branch { then, .. } if then == current);
+        let leads_here =
+            matches!(self.function.blocks[before as usize].exit, Exit::Branch { then, .. } if then == current);
         if !leads_here || insts.len() > SHORT || !insts.iter().all(is_harmless) {
             return false;
         }

@@ -46,8 +46,10 @@ impl History {
         }
         let hash = FxBuildHasher.hash_one(key);
         let latest = self.buckets[self.bucket(hash)];
-        let chain = std::iter::successors(latest.checked_sub(1), |&index| self.entries[index as usize].earlier.checked_sub(1));
-        chain.filter(|&index| self.entries[index as usize].hash == hash && self.key(index as usize) == key).count() as u64
+        let chain =
+            std::iter::successors(latest.checked_sub(1), |&index| self.entries[index as usize].earlier.checked_sub(1));
+        chain.filter(|&index| self.entries[index as usize].hash == hash && self.key(index as usize) == key).count()
+            as u64
     }
 
     pub fn record(&mut self, key: &[u64]) {

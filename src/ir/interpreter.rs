@@ -40,12 +40,15 @@ fn call(
         let block = &function.blocks[current as usize];
         for inst in &block.insts {
             let value_of = |operand: Operand| read(registers, operand);
-            let element = |address: &Address| value_of(address.index).wrapping_add_signed(i64::from(address.offset)) as usize;
+            let element =
+                |address: &Address| value_of(address.index).wrapping_add_signed(i64::from(address.offset)) as usize;
             let (to, value) = match *inst {
                 Inst::Copy { to, value } => (to, value_of(value)),
                 Inst::Unary { to, op, value } => (to, op.apply(value_of(value))),
                 Inst::Binary { to, op, left, right } => (to, op.apply(value_of(left), value_of(right))),
-                Inst::Select { to, condition, then, otherwise } => (to, value_of(if value_of(condition) != 0 { then } else { otherwise })),
+                Inst::Select { to, condition, then, otherwise } => {
+                    (to, value_of(if value_of(condition) != 0 { then } else { otherwise }))
+                }
                 Inst::Load { to, ref address } => {
                     let space = match address.space {
                         Space::State => &*context.state,
@@ -55,7 +58,11 @@ fn call(
                     (to, address.width.read(&space[address.base as usize..], element(address)))
                 }
                 Inst::Store { ref address, value } => {
-                    address.width.write(context.words_mut(address.space.tag() + u64::from(address.base)), element(address), value_of(value));
+                    address.width.write(
+                        context.words_mut(address.space.tag() + u64::from(address.base)),
+                        element(address),
+                        value_of(value),
+                    );
                     continue;
                 }
                 Inst::Kernel { to, kernel, arguments: [a, b, c, d, e] } => {
@@ -88,7 +95,13 @@ fn call(
         }
         current = match block.exit {
             Exit::Jump(target) => target,
-            Exit::Branch { condition, then, otherwise } => if read(registers, condition) != 0 { then } else { otherwise },
+            Exit::Branch { condition, then, otherwise } => {
+                if read(registers, condition) != 0 {
+                    then
+                } else {
+                    otherwise
+                }
+            }
             Exit::Switch { value, ref targets } => targets[(read(registers, value) as usize).min(targets.len() - 1)],
             Exit::Return(value) => return Ok(read(registers, value)),
         };

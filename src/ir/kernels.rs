@@ -66,7 +66,12 @@ macro_rules! kernel {
 
 /// Lets `fill` add to an empty set at `out`, given the sets at `inputs`.
 #[inline(always)]
-fn build<const N: usize>(context: &mut Context, inputs: [u64; N], out: u64, fill: impl FnOnce(&Board, [&[u64]; N], &mut [u64])) -> u64 {
+fn build<const N: usize>(
+    context: &mut Context,
+    inputs: [u64; N],
+    out: u64,
+    fill: impl FnOnce(&Board, [&[u64]; N], &mut [u64]),
+) -> u64 {
     let (below, set) = context.work.scratch.split_at_mut(out as usize);
     let board = &context.fixed.board;
     board.sets.clear(set);
@@ -100,7 +105,9 @@ kernel!(COMBINE, Set, false, |context, [a, b, op, _, out]| {
     build(context, [a, b], out, |board, [a, b], out| board.sets.combine(SetOp::ALL[op as usize], a, b, out))
 });
 kernel!(COUNT, Word, false, |context, [set, ..]| context.fixed.board.sets.count(context.words(set)));
-kernel!(CONTAINS, Word, false, |context, [set, cell, ..]| u64::from(context.fixed.board.sets.contains(context.words(set), cell)));
+kernel!(CONTAINS, Word, false, |context, [set, cell, ..]| u64::from(
+    context.fixed.board.sets.contains(context.words(set), cell)
+));
 kernel!(NTH, Word, false, |context, [set, mut rank, ..]| {
     for (number, word) in context.fixed.board.sets.words(context.words(set)) {
         match rank.checked_sub(u64::from(word.count_ones())) {
@@ -135,15 +142,29 @@ kernel!(COPY, Writes, false, |context, [from, to, ..]| {
 
 // Geometry
 
-kernel!(LEAP, Word, false, |context, [cell, way, steps, ..]| context.fixed.board.leap(cell, Direction::from_index(way), steps as i64));
+kernel!(LEAP, Word, false, |context, [cell, way, steps, ..]| context.fixed.board.leap(
+    cell,
+    Direction::from_index(way),
+    steps as i64
+));
 kernel!(OPPOSITE, Word, false, |_context, [way, ..]| Direction::from_index(way).opposite().index());
 kernel!(COORDINATE, Word, false, |context, [cell, axis, ..]| {
     context.fixed.board.point(cell).map_or(0, |Point { x, y, z }| [x, y, z][axis as usize] as u64)
 });
 kernel!(IS_IN_REACH, Word, false, |context, [cell, ..]| {
-    u64::from(context.fixed.board.point(cell).is_some_and(|point| point.x.abs().max(point.y.abs()) <= crate::limits::ENDLESS_REACH))
+    u64::from(
+        context
+            .fixed
+            .board
+            .point(cell)
+            .is_some_and(|point| point.x.abs().max(point.y.abs()) <= crate::limits::ENDLESS_REACH),
+    )
 });
-kernel!(CELL_AT, Word, false, |context, [x, y, z, ..]| context.fixed.board.cell(Point { x: x as i32, y: y as i32, z: z as i32 }));
+kernel!(CELL_AT, Word, false, |context, [x, y, z, ..]| context.fixed.board.cell(Point {
+    x: x as i32,
+    y: y as i32,
+    z: z as i32
+}));
 kernel!(DISTANCE_SQUARED, Word, false, |context, [from, to, ..]| context.fixed.board.distance_squared(from, to));
 kernel!(ALIGNED, Word, true, |context, [set, ..]| u64::from(context.fixed.board.aligned(members(context, set))));
 kernel!(COLLINEAR, Word, true, |context, [set, ..]| u64::from(context.fixed.board.collinear(members(context, set))));
@@ -162,16 +183,25 @@ kernel!(STEP, Set, false, |context, [set, way, _, _, out]| {
 });
 kernel!(LEAP_ALL, Set, true, |context, [set, way, steps, _, out]| {
     let leap = |board: &Board, cell| board.leap(cell, Direction::from_index(way), steps as i64);
-    build(context, [set], out, |board, [set], out| add(board, board.sets.members(set).map(|cell| leap(board, cell)), out))
+    build(context, [set], out, |board, [set], out| {
+        add(board, board.sets.members(set).map(|cell| leap(board, cell)), out)
+    })
 });
-kernel!(NEIGHBOURS, Set, false, |context, [set, _, _, _, out]| build(context, [set], out, |board, [set], out| board.step_all(set, None, out)));
-kernel!(ADJACENT, Set, false, |context, [cell, _, _, _, out]| build(context, [], out, |board, [], out| add(board, board.adjacent(cell), out)));
+kernel!(NEIGHBOURS, Set, false, |context, [set, _, _, _, out]| build(context, [set], out, |board, [set], out| board
+    .step_all(set, None, out)));
+kernel!(ADJACENT, Set, false, |context, [cell, _, _, _, out]| build(context, [], out, |board, [], out| add(
+    board,
+    board.adjacent(cell),
+    out
+)));
 kernel!(RAY, Set, false, |context, [cell, way, _, _, out]| {
     build(context, [], out, |board, [], out| add(board, board.ray(cell, Direction::from_index(way)), out))
 });
 kernel!(AXIS, Set, false, |context, [cell, way, _, _, out]| {
     let way = Direction::from_index(way);
-    build(context, [], out, |board, [], out| add(board, board.ray(cell, way).chain(board.ray(cell, way.opposite())).chain([cell]), out))
+    build(context, [], out, |board, [], out| {
+        add(board, board.ray(cell, way).chain(board.ray(cell, way.opposite())).chain([cell]), out)
+    })
 });
 kernel!(BETWEEN, Set, false, |context, [from, to, _, _, out]| {
     build(context, [], out, |board, [], out| add(board, board.between(from, to).into_iter().flatten(), out))
@@ -180,7 +210,9 @@ kernel!(EDGE, Set, true, |context, [way, _, _, _, out]| {
     build(context, [], out, |board, [], out| add(board, board.edge(Direction::from_index(way)), out))
 });
 kernel!(REGION, Set, false, |context, [region, _, _, _, out]| {
-    build(context, [], out, |board, [], out| add(board, board.regions.get(region as usize).into_iter().flat_map(|region| region.cells.iter().copied()), out))
+    build(context, [], out, |board, [], out| {
+        add(board, board.regions.get(region as usize).into_iter().flat_map(|region| region.cells.iter().copied()), out)
+    })
 });
 kernel!(HULL, Set, true, |context, [set, _, _, _, out]| {
     build(context, [set], out, |board, [set], out| add(board, board.hull(board.sets.members(set)), out))

@@ -140,7 +140,13 @@ pub fn offset(address: u64) -> usize {
 
 impl<'a> Context<'a> {
     #[inline]
-    pub fn new(fixed: &'a Fixed, state: &'a mut [u64], past: &'a History, history: &'a mut History, work: &'a mut Workspace) -> Context<'a> {
+    pub fn new(
+        fixed: &'a Fixed,
+        state: &'a mut [u64],
+        past: &'a History,
+        history: &'a mut History,
+        work: &'a mut Workspace,
+    ) -> Context<'a> {
         work.saved.clear();
         let (fuel, depth) = (crate::limits::STEPS_PER_MOVE, crate::limits::CALL_DEPTH as i64);
         Context { fuel, depth, failed: 0, detail: 0, fixed, state, past, history, work }
@@ -153,7 +159,8 @@ impl<'a> Context<'a> {
 
     #[inline]
     pub fn words_mut(&mut self, address: u64) -> &mut [u64] {
-        let space = if address >> SPACE_SHIFT == Space::State as u64 { &mut *self.state } else { &mut self.work.scratch };
+        let space =
+            if address >> SPACE_SHIFT == Space::State as u64 { &mut *self.state } else { &mut self.work.scratch };
         &mut space[offset(address)..]
     }
 }

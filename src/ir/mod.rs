@@ -110,28 +110,74 @@ impl Address {
 
 #[derive(Clone, Debug)]
 pub enum Inst {
-    Copy { to: Register, value: Operand },
-    Unary { to: Register, op: Unary, value: Operand },
-    Binary { to: Register, op: Binary, left: Operand, right: Operand },
-    Select { to: Register, condition: Operand, then: Operand, otherwise: Operand },
-    Load { to: Register, address: Address },
-    Store { address: Address, value: Operand },
-    Kernel { to: Register, kernel: &'static Kernel, arguments: [Operand; 5] },
+    Copy {
+        to: Register,
+        value: Operand,
+    },
+    Unary {
+        to: Register,
+        op: Unary,
+        value: Operand,
+    },
+    Binary {
+        to: Register,
+        op: Binary,
+        left: Operand,
+        right: Operand,
+    },
+    Select {
+        to: Register,
+        condition: Operand,
+        then: Operand,
+        otherwise: Operand,
+    },
+    Load {
+        to: Register,
+        address: Address,
+    },
+    Store {
+        address: Address,
+        value: Operand,
+    },
+    Kernel {
+        to: Register,
+        kernel: &'static Kernel,
+        arguments: [Operand; 5],
+    },
     /// `fault` is raised if calls nest too deeply.
-    Call { to: Register, function: FunctionId, arguments: [Operand; 2], fault: u32 },
+    Call {
+        to: Register,
+        function: FunctionId,
+        arguments: [Operand; 2],
+        fault: u32,
+    },
     /// Stops everything with `fault` unless `condition` holds. `detail` goes into the message.
-    Check { condition: Operand, fault: u32, detail: Operand },
+    Check {
+        condition: Operand,
+        fault: u32,
+        detail: Operand,
+    },
     /// Uses up fuel, and raises `fault` when there is none.
-    Charge { steps: u32, fault: u32 },
+    Charge {
+        steps: u32,
+        fault: u32,
+    },
     Refuel,
 }
 
 #[derive(Clone, Debug)]
 pub enum Exit {
     Jump(BlockId),
-    Branch { condition: Operand, then: BlockId, otherwise: BlockId },
+    Branch {
+        condition: Operand,
+        then: BlockId,
+        otherwise: BlockId,
+    },
     /// Goes to `targets[value]`, or to the last target if `value` is past it.
-    Switch { value: Operand, targets: Vec<BlockId> },
+    Switch {
+        value: Operand,
+        targets: Vec<BlockId>,
+    },
     Return(Operand),
 }
 
@@ -166,7 +212,9 @@ impl Block {
 impl Inst {
     pub fn result(&self) -> Option<Register> {
         match *self {
-            Inst::Copy { to, .. } | Inst::Unary { to, .. } | Inst::Binary { to, .. } | Inst::Select { to, .. } => Some(to),
+            Inst::Copy { to, .. } | Inst::Unary { to, .. } | Inst::Binary { to, .. } | Inst::Select { to, .. } => {
+                Some(to)
+            }
             Inst::Load { to, .. } | Inst::Kernel { to, .. } | Inst::Call { to, .. } => Some(to),
             Inst::Store { .. } | Inst::Check { .. } | Inst::Charge { .. } | Inst::Refuel => None,
         }

@@ -23,7 +23,9 @@ pub extern "C" fn nth_bit(word: u64, rank: u64) -> u64 {
 unsafe fn deposit(bits: u64, mask: u64) -> u64 {
     let deposited;
     // SAFETY: the caller has detected BMI2, and the instruction touches only these registers.
-    unsafe { std::arch::asm!("pdep {}, {}, {}", out(reg) deposited, in(reg) bits, in(reg) mask, options(pure, nomem, nostack)) };
+    unsafe {
+        std::arch::asm!("pdep {}, {}, {}", out(reg) deposited, in(reg) bits, in(reg) mask, options(pure, nomem, nostack))
+    };
     deposited
 }
 

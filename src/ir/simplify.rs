@@ -40,7 +40,8 @@ impl Builder {
         let mut values: Vec<Operand> = values.into_iter().collect();
         // Pairing them off keeps the chain of dependent operations short.
         while values.len() > 1 {
-            values = values.chunks(2).map(|pair| if let [a, b] = *pair { self.binary(op, a, b) } else { pair[0] }).collect();
+            values =
+                values.chunks(2).map(|pair| if let [a, b] = *pair { self.binary(op, a, b) } else { pair[0] }).collect();
         }
         values.pop().unwrap_or(Operand::ZERO)
     }
@@ -63,7 +64,10 @@ impl Builder {
         let Register(register) = result else { return };
         self.definitions.insert(register, (op, left, right));
         let is_logic = matches!(op, Binary::And | Binary::Or | Binary::Xor | Binary::AndNot);
-        if op.compares() || (op, right) == (Binary::And, Operand::ONE) || is_logic && self.is_condition(left) && self.is_condition(right) {
+        if op.compares()
+            || (op, right) == (Binary::And, Operand::ONE)
+            || is_logic && self.is_condition(left) && self.is_condition(right)
+        {
             self.conditions.insert(register);
         }
     }
@@ -84,12 +88,18 @@ impl Builder {
             (_, Constant(a), Constant(b)) => Constant(op.apply(a, b)),
             (Add | Subtract | Or | Xor | AndNot | ShiftLeft | ShiftRight | RotateRight, _, Constant(0)) => left,
             (Multiply | Divide, _, Constant(1)) | (And, _, Constant(u64::MAX)) => left,
-            (Multiply | And | Below, _, Constant(0)) | (AndNot, _, Constant(u64::MAX)) | (AndNot | ShiftLeft | ShiftRight, Constant(0), _) => Operand::ZERO,
+            (Multiply | And | Below, _, Constant(0))
+            | (AndNot, _, Constant(u64::MAX))
+            | (AndNot | ShiftLeft | ShiftRight, Constant(0), _) => Operand::ZERO,
             (MultiplyHigh, _, Constant(0 | 1)) => Operand::ZERO,
             (And | Or, ..) if left == right => left,
             (Subtract | Xor | AndNot | Unequal | Less | Below, ..) if left == right => Operand::ZERO,
             (Equal | AtMost, ..) if left == right => Operand::ONE,
-            (And, _, Constant(1)) | (Unequal, _, Constant(0)) | (Equal, _, Constant(1)) | (Less, Constant(0), _) if self.is_condition(left.min(right)) => left.min(right),
+            (And, _, Constant(1)) | (Unequal, _, Constant(0)) | (Equal, _, Constant(1)) | (Less, Constant(0), _)
+                if self.is_condition(left.min(right)) =>
+            {
+                left.min(right)
+            }
             (Or, _, Constant(1)) if self.is_condition(left) => right,
             (Subtract, _, Constant(amount)) => self.add(left, amount.wrapping_neg()),
             (AndNot, _, Constant(mask)) => self.and(left, !mask),

@@ -57,15 +57,24 @@ fn thread_jumps(function: &mut Function) {
 
 fn threaded_exit(function: &Function, index: usize, uses: &[u32]) -> Option<Exit> {
     let block = &function.blocks[index];
-    let (Exit::Jump(next), Some(&Inst::Copy { to: variable, value })) = (&block.exit, block.insts.last()) else { return None };
+    let (Exit::Jump(next), Some(&Inst::Copy { to: variable, value })) = (&block.exit, block.insts.last()) else {
+        return None;
+    };
     let join = function.blocks.get(*next as usize).filter(|_| *next as usize > index)?;
-    let (Some(&Inst::Copy { to: read, value: source }), &Exit::Branch { condition, then, otherwise }) = (join.insts.first(), &join.exit) else { return None };
+    let (Some(&Inst::Copy { to: read, value: source }), &Exit::Branch { condition, then, otherwise }) =
+        (join.insts.first(), &join.exit)
+    else {
+        return None;
+    };
     let is_used_once = |register: u32| uses[register as usize] == 1;
     let (then, otherwise) = match join.insts[1..] {
         _ if source != Operand::Register(variable) || !is_used_once(read) => return None,
         [] if condition == Operand::Register(read) => (then, otherwise),
         [Inst::Binary { to, op: super::word::Binary::Equal, left, right: Operand::ZERO }]
-            if left == Operand::Register(read) && condition == Operand::Register(to) && is_used_once(to) => (otherwise, then),
+            if left == Operand::Register(read) && condition == Operand::Register(to) && is_used_once(to) =>
+        {
+            (otherwise, then)
+        }
         _ => return None,
     };
     Some(match value {

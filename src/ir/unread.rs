@@ -7,7 +7,12 @@ use super::{Function, FunctionId, Inst, Operand, Space};
 
 /// Removes from function `id` the stores to arrays of the state that cannot affect what it does,
 /// what the functions in `readers` would see, or the arrays that `is_wanted` holds for.
-pub fn remove_unread_stores(functions: &mut [Function], id: FunctionId, readers: &[FunctionId], is_wanted: impl Fn(usize) -> bool) {
+pub fn remove_unread_stores(
+    functions: &mut [Function],
+    id: FunctionId,
+    readers: &[FunctionId],
+    is_wanted: impl Fn(usize) -> bool,
+) {
     let insts = |id: FunctionId| functions[id as usize].blocks.iter().flat_map(|block| &block.insts);
     let mut reached = [&[id], readers].concat();
     for index in 0.. {
@@ -26,7 +31,8 @@ pub fn remove_unread_stores(functions: &mut [Function], id: FunctionId, readers:
         _ => None,
     };
     let mut read: FxHashSet<u32> = reached[1..].iter().flat_map(|&other| insts(other)).filter_map(array).collect();
-    let mut needed: FxHashSet<Operand> = functions[id as usize].blocks.iter().filter_map(|block| block.exit.operand()).collect();
+    let mut needed: FxHashSet<Operand> =
+        functions[id as usize].blocks.iter().filter_map(|block| block.exit.operand()).collect();
     let matters = |inst: &Inst, read: &FxHashSet<u32>, needed: &FxHashSet<Operand>| match (inst, inst.result()) {
         (Inst::Store { .. }, _) => array(inst).is_none_or(|base| read.contains(&base) || is_wanted(base as usize)),
         (_, Some(result)) => !inst.is_pure() || needed.contains(&Operand::Register(result)),

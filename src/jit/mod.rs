@@ -45,7 +45,10 @@ fn host() -> Option<OwnedTargetIsa> {
         for (name, value) in [("opt_level", "speed"), ("enable_verifier", verifies), ("unwind_info", "false")] {
             flags.set(name, value).ok()?;
         }
-        let isa = cranelift_native::builder_with_options(!cfg!(feature = "portable")).ok()?.finish(settings::Flags::new(flags)).ok()?;
+        let isa = cranelift_native::builder_with_options(!cfg!(feature = "portable"))
+            .ok()?
+            .finish(settings::Flags::new(flags))
+            .ok()?;
         (cfg!(target_endian = "little") && isa.pointer_bits() == 64).then_some(isa)
     };
     HOST.get_or_init(detect).clone()
@@ -56,7 +59,13 @@ fn address_of(kernel: &Kernel) -> usize {
     #[cfg(target_arch = "x86_64")]
     {
         use std::arch::is_x86_feature_detected as has;
-        if !cfg!(feature = "portable") && has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt") {
+        if !cfg!(feature = "portable")
+            && has!("avx2")
+            && has!("bmi1")
+            && has!("bmi2")
+            && has!("lzcnt")
+            && has!("popcnt")
+        {
             return kernel.run_with_extensions as usize;
         }
     }
@@ -85,7 +94,10 @@ impl Compiled {
     #[inline(always)]
     pub fn run(&self, context: &mut Context, [frame, first, second]: [u64; 3]) -> Result<u64, Fault> {
         let fits = context.state.len() >= self.state_words && context.work.scratch.len() >= self.scratch_words;
-        assert!(fits && context.fixed.tables.as_ptr().addr() == self.tables, "compiled code is run on its own program's memory");
+        assert!(
+            fits && context.fixed.tables.as_ptr().addr() == self.tables,
+            "compiled code is run on its own program's memory"
+        );
         let (state, scratch) = (context.state.as_mut_ptr(), context.work.scratch.as_mut_ptr());
         // SAFETY: see the invariants of the module. No kernel resizes the state or the scratch memory.
         let result = unsafe { (self.entry)(context, state, scratch, frame, first, second) };
@@ -112,13 +124,21 @@ fn define(module: &mut JITModule, program: &Program, root: FunctionId) -> Option
         if let std::collections::hash_map::Entry::Vacant(slot) = declared.entry(id) {
             slot.insert(module.declare_anonymous_function(&signature).ok()?);
             let insts = program.functions[id as usize].blocks.iter().flat_map(|block| &block.insts);
-            waiting.extend(insts.filter_map(|inst| if let Inst::Call { function, .. } = inst { Some(*function) } else { None }));
+            waiting.extend(
+                insts.filter_map(|inst| if let Inst::Call { function, .. } = inst { Some(*function) } else { None }),
+            );
         }
     }
     let mut context = module.make_context();
     for (&id, &declaration) in &declared {
         context.func.signature = signature.clone();
-        translate::function(module, &mut context.func, &program.functions[id as usize], &program.fixed.tables, &declared);
+        translate::function(
+            module,
+            &mut context.func,
+            &program.functions[id as usize],
+            &program.fixed.tables,
+            &declared,
+        );
         let defined = module.define_function(declaration, &mut context);
         debug_assert!(defined.is_ok(), "{defined:?}");
         defined.ok()?;

@@ -22,7 +22,11 @@ const DETAIL: i32 = offset_of!(Context, detail) as i32;
 const COMPARED_TARGETS: usize = 4;
 
 pub fn signature(module: &JITModule, parameters: usize) -> Signature {
-    Signature { params: vec![AbiParam::new(I64); parameters], returns: vec![AbiParam::new(I64)], ..module.make_signature() }
+    Signature {
+        params: vec![AbiParam::new(I64); parameters],
+        returns: vec![AbiParam::new(I64)],
+        ..module.make_signature()
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -45,7 +49,13 @@ struct Translator<'a> {
     blocks: Vec<clif::Block>,
 }
 
-pub fn function(module: &mut JITModule, target: &mut clif::Function, source: &Function, tables: &[u64], declared: &FxHashMap<FunctionId, FuncId>) {
+pub fn function(
+    module: &mut JITModule,
+    target: &mut clif::Function,
+    source: &Function,
+    tables: &[u64],
+    declared: &FxHashMap<FunctionId, FuncId>,
+) {
     let mut context = FunctionBuilderContext::new();
     let mut b = FunctionBuilder::new(target, &mut context);
     let blocks: Vec<clif::Block> = source.blocks.iter().map(|_| b.create_block()).collect();
@@ -63,7 +73,17 @@ pub fn function(module: &mut JITModule, target: &mut clif::Function, source: &Fu
         }
     }
     let (fuel, bases) = (b.declare_var(I64), [parameters[0], parameters[1], parameters[2], parameters[3]]);
-    let mut translator = Translator { b, module, declared, frame_words: source.frame_words, tables: tables.as_ptr().addr(), bases, fuel, slots, blocks };
+    let mut translator = Translator {
+        b,
+        module,
+        declared,
+        frame_words: source.frame_words,
+        tables: tables.as_ptr().addr(),
+        bases,
+        fuel,
+        slots,
+        blocks,
+    };
     translator.load_fuel();
     let is_reachable = reachable(source);
     for (index, block) in source.blocks.iter().enumerate().filter(|&(index, _)| is_reachable[index]) {
@@ -137,11 +157,15 @@ impl Translator<'_> {
         };
         let index = self.value(address.index);
         let scaled = self.b.ins().ishl_imm_u(index, i64::from((address.width as u32).ilog2()));
-        (self.b.ins().iadd(start, scaled), (i64::from(address.base) * 8 + i64::from(address.offset) * address.width as i64) as i32)
+        (
+            self.b.ins().iadd(start, scaled),
+            (i64::from(address.base) * 8 + i64::from(address.offset) * address.width as i64) as i32,
+        )
     }
 
     fn call_native(&mut self, address: usize, arguments: &[Value]) -> Value {
-        let (signature, callee) = (self.b.import_signature(signature(self.module, arguments.len())), self.constant(address));
+        let (signature, callee) =
+            (self.b.import_signature(signature(self.module, arguments.len())), self.constant(address));
         let call = self.b.ins().call_indirect(signature, callee, arguments);
         self.b.inst_results(call)[0]
     }
@@ -191,10 +215,14 @@ impl Translator<'_> {
     fn call(&mut self, function: FunctionId, arguments: [Operand; 2], fault: u32) -> Value {
         let depth = self.field(DEPTH);
         self.guard(depth, Some((fault, Operand::ZERO)));
-        let (deeper, frame) = (self.b.ins().iadd_imm_s(depth, -1), self.b.ins().iadd_imm_s(self.bases[3], i64::from(self.frame_words)));
+        let (deeper, frame) =
+            (self.b.ins().iadd_imm_s(depth, -1), self.b.ins().iadd_imm_s(self.bases[3], i64::from(self.frame_words)));
         self.set_field(DEPTH, deeper);
         self.store_fuel();
-        let (callee, [first, second]) = (self.module.declare_func_in_func(self.declared[&function], self.b.func), arguments.map(|argument| self.value(argument)));
+        let (callee, [first, second]) = (
+            self.module.declare_func_in_func(self.declared[&function], self.b.func),
+            arguments.map(|argument| self.value(argument)),
+        );
         let call = self.b.ins().call(callee, &[self.bases[0], self.bases[1], self.bases[2], frame, first, second]);
         let (result, failed) = (self.b.inst_results(call)[0], self.field(FAILED));
         let is_fine = self.b.ins().icmp_imm_s(IntCC::Equal, failed, 0);
@@ -227,7 +255,9 @@ impl Translator<'_> {
                 };
                 return;
             }
-            Inst::Kernel { kernel, .. } => self.call_native(super::address_of(kernel), &[&self.bases[..1], &operands].concat()),
+            Inst::Kernel { kernel, .. } => {
+                self.call_native(super::address_of(kernel), &[&self.bases[..1], &operands].concat())
+            }
             Inst::Call { function, arguments, fault, .. } => self.call(function, arguments, fault),
             Inst::Check { fault, detail, .. } => return self.guard(operands[0], Some((fault, detail))),
             Inst::Charge { steps, fault } => {
@@ -256,7 +286,8 @@ impl Translator<'_> {
             (Exit::Branch { .. }, _) => _ = self.b.ins().brif(value, targets[0], &[], targets[1], &[]),
             (_, Some((&last, others))) if others.len() < COMPARED_TARGETS => {
                 for (index, &target) in others.iter().enumerate() {
-                    let (is_this, next) = (self.b.ins().icmp_imm_s(IntCC::Equal, value, index as i64), self.b.create_block());
+                    let (is_this, next) =
+                        (self.b.ins().icmp_imm_s(IntCC::Equal, value, index as i64), self.b.create_block());
                     self.b.ins().brif(is_this, target, &[], next, &[]);
                     self.b.switch_to_block(next);
                 }

@@ -53,14 +53,19 @@ impl Linked {
         let name = match &kind {
             Kind::Option(option) => option.name.clone(),
             Kind::Var(var) => var.name.clone(),
-            Kind::Enum { name, .. } | Kind::Piece { name, .. } | Kind::Define { name, .. } | Kind::Rule { name, .. } => name.clone(),
+            Kind::Enum { name, .. }
+            | Kind::Piece { name, .. }
+            | Kind::Define { name, .. }
+            | Kind::Rule { name, .. } => name.clone(),
             Kind::Board { .. } => only("board"),
             Kind::Stacks(_) => only("stacks"),
             Kind::Players(_) => only("players"),
             Kind::Play(_) => only("play"),
             Kind::Scores { .. } => only("scores"),
             Kind::Limit { .. } => only("limit"),
-            _ if replaces => return Err(Problem::new(Code::Misplaced, span, "this cannot be replaced").hint("remove `replace`")),
+            _ if replaces => {
+                return Err(Problem::new(Code::Misplaced, span, "this cannot be replaced").hint("remove `replace`"));
+            }
             _ => return self.add_unnamed(kind, span, role),
         };
         self.add_named(Named { name, kind, inherited: None }, replaces)
@@ -69,7 +74,8 @@ impl Linked {
     fn add_unnamed(&mut self, kind: DeclarationKind, span: Span, role: Role) -> Fallible<()> {
         match kind {
             DeclarationKind::Game(_) if role == Role::Library => {
-                let problem = Problem::new(Code::Misplaced, span, "a file that is brought in with `use` cannot be a game");
+                let problem =
+                    Problem::new(Code::Misplaced, span, "a file that is brought in with `use` cannot be a game");
                 return Err(problem.hint("build on a game with `extends`"));
             }
             DeclarationKind::Game(header) => {
@@ -86,7 +92,8 @@ impl Linked {
             DeclarationKind::Test(test) if role == Role::Root => self.tests.push(test),
             DeclarationKind::Broken(words) => {
                 self.is_broken = true;
-                self.is_partial |= words.is_empty() || words.iter().any(|word| word.text == "extends") || words[0].text == "use";
+                self.is_partial |=
+                    words.is_empty() || words.iter().any(|word| word.text == "extends") || words[0].text == "use";
                 self.doubtful.extend(words.into_iter().map(|word| word.text));
             }
             _ => {}
@@ -99,17 +106,19 @@ impl Linked {
         let quoted = format!("`{}`", text.trim_matches('`'));
         let index = self.declarations.len();
         let Some(&place) = self.places.get(&text) else {
-            
             self.places.insert(text.clone(), self.current.len());
             self.current.push(index);
             self.declarations.push(named);
             if replaces && !self.is_broken && !self.is_partial {
-                return Err(Problem::new(Code::UnknownName, span, format!("there is no {quoted} to replace")).suggest(&text, self.names()));
+                return Err(Problem::new(Code::UnknownName, span, format!("there is no {quoted} to replace"))
+                    .suggest(&text, self.names()));
             }
             return Ok(());
         };
         let earlier = &self.declarations[self.current[place]];
-        let problem = |message: String| Problem::new(Code::Duplicate, span, message).related(earlier.name.span, "it is first declared here");
+        let problem = |message: String| {
+            Problem::new(Code::Duplicate, span, message).related(earlier.name.span, "it is first declared here")
+        };
         if earlier.name.span.file == span.file {
             return Err(problem(format!("{quoted} is declared twice")).hint("remove one, or give it another name"));
         }
@@ -117,8 +126,12 @@ impl Linked {
             let hint = "write `replace` before it to change its meaning everywhere, or give it another name";
             return Err(problem(format!("{quoted} is already declared")).hint(hint));
         }
-        let is_value = |kind: &DeclarationKind| matches!(kind, DeclarationKind::Option(_) | DeclarationKind::Define { .. } | DeclarationKind::Var(_));
-        if std::mem::discriminant(&earlier.kind) != std::mem::discriminant(&named.kind) && !(is_value(&earlier.kind) && is_value(&named.kind)) {
+        let is_value = |kind: &DeclarationKind| {
+            matches!(kind, DeclarationKind::Option(_) | DeclarationKind::Define { .. } | DeclarationKind::Var(_))
+        };
+        if std::mem::discriminant(&earlier.kind) != std::mem::discriminant(&named.kind)
+            && !(is_value(&earlier.kind) && is_value(&named.kind))
+        {
             return Err(problem(format!("{quoted} is replaced by another kind of thing")));
         }
         self.fixed.remove(&text);

@@ -16,7 +16,14 @@ use crate::syntax::{self, ast};
 
 /// Reads `root` and the files that it names. What goes wrong is added to `problems`.
 pub(crate) fn link(root: Source, loader: &dyn Loader, problems: &mut Vec<Problem>) -> (Linked, Sources) {
-    let mut linker = Linker { loader, problems, sources: Sources::default(), open: Vec::new(), done: FxHashSet::default(), linked: Linked::default() };
+    let mut linker = Linker {
+        loader,
+        problems,
+        sources: Sources::default(),
+        open: Vec::new(),
+        done: FxHashSet::default(),
+        linked: Linked::default(),
+    };
     linker.add(root, Role::Root);
     (linker.linked, linker.sources)
 }
@@ -47,7 +54,9 @@ impl Linker<'_> {
         self.open.push(source.name().to_owned());
         for declaration in &declarations {
             match &declaration.kind {
-                ast::DeclarationKind::Game(ast::Header { base: Some(base), .. }) => self.follow(&source, base, Role::Base),
+                ast::DeclarationKind::Game(ast::Header { base: Some(base), .. }) => {
+                    self.follow(&source, base, Role::Base)
+                }
                 ast::DeclarationKind::Use(library) => self.follow(&source, library, Role::Library),
                 _ => {}
             }
@@ -64,7 +73,8 @@ impl Linker<'_> {
     fn follow(&mut self, from: &Source, reference: &ast::Name, role: Role) {
         let loaded = self.loader.load(from, &reference.text);
         if let Ok(source) = &loaded {
-            let target = self.sources.0.iter().position(|known| known.name() == source.name()).unwrap_or(self.sources.0.len());
+            let target =
+                self.sources.0.iter().position(|known| known.name() == source.name()).unwrap_or(self.sources.0.len());
             self.linked.links.push((reference.span.file as usize, reference.text.clone(), target));
         }
         let problem = match loaded {
@@ -73,9 +83,13 @@ impl Linker<'_> {
                 let chain = format!("{} → {}", self.open.join(" → "), source.name());
                 Problem::new(Code::Cycle, reference.span, "this file builds on itself").hint(chain)
             }
-            Ok(_) if self.sources.0.len() >= limits::FILES => Problem::past_limit(reference.span, limits::FILES, "files in one game"),
+            Ok(_) if self.sources.0.len() >= limits::FILES => {
+                Problem::past_limit(reference.span, limits::FILES, "files in one game")
+            }
             Ok(source) => return self.add(source, role),
-            Err(reason) => Problem::new(Code::MissingFile, reference.span, reason).suggest(&reference.text, Bundled::names()),
+            Err(reason) => {
+                Problem::new(Code::MissingFile, reference.span, reason).suggest(&reference.text, Bundled::names())
+            }
         };
         self.problems.push(problem);
         self.linked.is_partial = true;

@@ -102,9 +102,22 @@ pub struct Exits {
 }
 
 impl<'a> Lowerer<'a> {
-    pub(super) fn offer(&mut self, statement: &'a Stmt, decision: &'a Decision, stop: Option<usize>) -> Fallible<Offer<'a>> {
-        let choices = decision.verbs.iter().filter_map(|verb| self.choice(verb).transpose()).collect::<Fallible<_>>()?;
-        Ok(Offer { decision, site: self.site(statement), span: statement.span, choices, stop, filters: self.script.filters.clone() })
+    pub(super) fn offer(
+        &mut self,
+        statement: &'a Stmt,
+        decision: &'a Decision,
+        stop: Option<usize>,
+    ) -> Fallible<Offer<'a>> {
+        let choices =
+            decision.verbs.iter().filter_map(|verb| self.choice(verb).transpose()).collect::<Fallible<_>>()?;
+        Ok(Offer {
+            decision,
+            site: self.site(statement),
+            span: statement.span,
+            choices,
+            stop,
+            filters: self.script.filters.clone(),
+        })
     }
 
     pub(super) fn decision(&mut self, statement: &'a Stmt, decision: &'a Decision) -> Fallible<()> {
@@ -157,7 +170,12 @@ impl<'a> Lowerer<'a> {
             self.arrival(node);
         }
         let (list, judge) = (self.list_function(offer)?, self.judge_function(offer)?);
-        let verbs = offer.choices.iter().map(|choice| (choice.verb.signature, choice.verb.span)).chain(offer.stop.map(|_| (STOP, offer.span))).collect();
+        let verbs = offer
+            .choices
+            .iter()
+            .map(|choice| (choice.verb.signature, choice.verb.span))
+            .chain(offer.stop.map(|_| (STOP, offer.span)))
+            .collect();
         let Decision { is_secret, is_chance, .. } = *offer.decision;
         self.nodes.push(Node { verbs, is_secret, is_chance, list, judge, identity: Default::default() });
         let any = self.any_move(offer)?;
@@ -187,7 +205,11 @@ impl<'a> Lowerer<'a> {
             self.b.leave_if(is_stop, exits.stopped);
         }
         for (index, choice) in offer.choices.iter().enumerate() {
-            let is_this = if index + 1 == offer.choices.len() { Operand::ONE } else { self.has_verb(chosen, choice.verb.signature) };
+            let is_this = if index + 1 == offer.choices.len() {
+                Operand::ONE
+            } else {
+                self.has_verb(chosen, choice.verb.signature)
+            };
             let other = self.b.label();
             self.b.guard(is_this, other);
             let arguments = self.decode(choice.verb, chosen);
@@ -203,7 +225,11 @@ impl<'a> Lowerer<'a> {
         let outlasts = verb.body.iter().any(|statement| statement.effects.decides.is_some());
         for (argument, &value) in verb.arguments.iter().zip(arguments) {
             let ty = argument.values.ty.item().expect("an argument has values");
-            let binding = if outlasts { self.keep(&Value::Word(value), &ty, (self.site(argument), 1), verb.span)? } else { value.into() };
+            let binding = if outlasts {
+                self.keep(&Value::Word(value), &ty, (self.site(argument), 1), verb.span)?
+            } else {
+                value.into()
+            };
             self.bind(argument.local, binding);
         }
         self.b.origin = verb.span;
@@ -213,7 +239,11 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Counts a move that a playout has drawn, unless it is one too many. `chosen` gives its word.
-    pub(super) fn begin_move(&mut self, playout: Playout, chosen: impl FnOnce(&mut Self) -> Fallible<Operand>) -> Fallible<()> {
+    pub(super) fn begin_move(
+        &mut self,
+        playout: Playout,
+        chosen: impl FnOnce(&mut Self) -> Fallible<Operand>,
+    ) -> Fallible<()> {
         let left = self.b.get(playout.moves_left);
         let (is_at_limit, fewer) = (self.b.eq(left, 0), self.b.sub(left, 1));
         self.b.leave_if(is_at_limit, self.script.at_limit.expect("a playout has a limit"));
@@ -245,7 +275,13 @@ impl<'a> Lowerer<'a> {
     fn script(&mut self, mode: Mode) -> Fallible<()> {
         let play = self.game.play.as_ref().expect("the checker requires `play`");
         let (over, at_limit, start) = (self.b.label(), self.b.label(), self.b.reserve_entry());
-        self.script = Script { mode, entries: vec![start; START as usize + 1], over: Some(over), at_limit: Some(at_limit), ..Script::default() };
+        self.script = Script {
+            mode,
+            entries: vec![start; START as usize + 1],
+            over: Some(over),
+            at_limit: Some(at_limit),
+            ..Script::default()
+        };
         self.b.store(Address::state(PLAYING), self.everyone());
         self.initialise_vars()?;
         self.block(std::slice::from_ref(play))?;
@@ -269,14 +305,13 @@ impl<'a> Lowerer<'a> {
             self.b.enter(label);
             self.b.jump(exit);
         }
+        self.script.entries[FINISHED as usize] = self.b.side_entry();
         self.b.enter(exit);
         if let Mode::Playout(playout) = mode {
             let (last, left) = (self.b.load(Address::state(MOVES_MADE)), self.b.get(playout.moves_left));
             let made = self.b.sub(last, left);
             self.b.store(Address::state(MOVES_MADE), made);
         }
-        self.b.give_back(0);
-        self.script.entries[FINISHED as usize] = self.b.side_entry();
         Ok(self.b.give_back(0))
     }
 
@@ -290,10 +325,14 @@ impl<'a> Lowerer<'a> {
     pub(super) fn step_function(&mut self, can_arrive_again: bool) -> Fallible<FunctionId> {
         self.function_with(Builder::new(Some(FIRST_FRAME)), |this, _| {
             this.script(Mode::Step { can_arrive_again })?;
-            let (resumes, arrivals) = (this.script.entries.clone(), if can_arrive_again { this.arrivals() } else { Vec::new() });
+            let (resumes, arrivals) =
+                (this.script.entries.clone(), if can_arrive_again { this.arrivals() } else { Vec::new() });
             let count = resumes.len();
             Ok(this.b.dispatch([resumes, arrivals].concat(), |b| {
-                let (node, arrives) = (b.load(Address::state(NODE)), if can_arrive_again { b.eq(ARGUMENTS[0], ARRIVE_AGAIN) } else { Operand::ZERO });
+                let (node, arrives) = (
+                    b.load(Address::state(NODE)),
+                    if can_arrive_again { b.eq(ARGUMENTS[0], ARRIVE_AGAIN) } else { Operand::ZERO },
+                );
                 let skipped = b.mul(arrives, count);
                 b.add(node, skipped)
             }))
@@ -301,10 +340,15 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Its arguments are a seed and the most moves to make.
-    pub(super) fn playout_function(&mut self, is_recorded: bool, caches: super::hooks::Caches) -> Fallible<(FunctionId, super::hooks::Caches)> {
+    pub(super) fn playout_function(
+        &mut self,
+        is_recorded: bool,
+        caches: super::hooks::Caches,
+    ) -> Fallible<(FunctionId, super::hooks::Caches)> {
         let mut used = None;
         let function = self.function_with(Builder::new(Some(FIRST_FRAME)), |this, _| {
-            let (random, moves_left, made) = (this.b.variable(), this.b.variable(), this.b.load(Address::state(MOVES_MADE)));
+            let (random, moves_left, made) =
+                (this.b.variable(), this.b.variable(), this.b.load(Address::state(MOVES_MADE)));
             this.b.set(random, ARGUMENTS[0]);
             let allowed = this.b.add(made, ARGUMENTS[1]);
             let last = this.limit.map_or(allowed, |limit| this.b.min(allowed, limit));

@@ -56,9 +56,19 @@ impl<'a> Lowerer<'a> {
         Err(problem.hint("options come first, then the players, then the board"))
     }
 
-    pub(super) fn builtin(&mut self, expr: &'a Expr, builtin: Builtin, arguments: &'a [Option<Expr>]) -> Fallible<Value> {
+    pub(super) fn builtin(
+        &mut self,
+        expr: &'a Expr,
+        builtin: Builtin,
+        arguments: &'a [Option<Expr>],
+    ) -> Fallible<Value> {
         let (span, ty) = (expr.span, &expr.ty);
-        let given = Given(arguments.iter().map(|argument| argument.as_ref().map(|argument| self.expr(argument)).transpose()).collect::<Fallible<_>>()?);
+        let given = Given(
+            arguments
+                .iter()
+                .map(|argument| argument.as_ref().map(|argument| self.expr(argument)).transpose())
+                .collect::<Fallible<_>>()?,
+        );
         Ok(match builtin {
             _ if *ty == Type::Board => self.shape(builtin, &given, span)?,
             Builtin::Count => Value::Word(self.count(&given.value(0), span)?),
@@ -67,7 +77,9 @@ impl<'a> Lowerer<'a> {
                 let any = self.any(&given.value(0), span)?;
                 Value::Word(self.b.not(any))
             }
-            Builtin::First if given.optional(1).is_some() => self.first_few(&given.value(0), given.word(1), ty, span)?,
+            Builtin::First if given.optional(1).is_some() => {
+                self.first_few(&given.value(0), given.word(1), ty, span)?
+            }
             Builtin::First | Builtin::Last => self.end_of(&given.value(0), builtin == Builtin::Last, ty, span)?,
             Builtin::Reverse => self.joined(&[given.value(0)], true, &ty.item().unwrap_or(Type::Nothing), span)?,
             Builtin::Min => Value::Word(self.b.min(given.word(0), given.word(1))),
@@ -108,11 +120,35 @@ impl<'a> Lowerer<'a> {
     fn board_builtin(&mut self, builtin: Builtin, given: &Given, ty: &Type, span: Span) -> Fallible<Value> {
         use Builtin::*;
         let board = std::sync::Arc::clone(&self.board);
-        if board.is_endless() && matches!(builtin, Rim | Corners | Edge | Files | Ranks | Towers | Lines | Axis | Hull | Path) {
+        if board.is_endless()
+            && matches!(builtin, Rim | Corners | Edge | Files | Ranks | Towers | Lines | Axis | Hull | Path)
+        {
             return Err(self.endless(span, &format!("`{}` has no meaning", builtin.signature().name)));
         }
-        if board.shape.graph.is_some() && matches!(builtin, Rim | Edge | Files | Ranks | Towers | Directions | Axes | CellAt | X | Y | Z | Step | Slide | Beyond | Axis) {
-            let problem = Problem::new(Code::Board, span, format!("a graph has no directions or coordinates, so `{}` has no meaning", builtin.signature().name));
+        if board.shape.graph.is_some()
+            && matches!(
+                builtin,
+                Rim | Edge
+                    | Files
+                    | Ranks
+                    | Towers
+                    | Directions
+                    | Axes
+                    | CellAt
+                    | X
+                    | Y
+                    | Z
+                    | Step
+                    | Slide
+                    | Beyond
+                    | Axis
+            )
+        {
+            let problem = Problem::new(
+                Code::Board,
+                span,
+                format!("a graph has no directions or coordinates, so `{}` has no meaning", builtin.signature().name),
+            );
             return Err(problem.hint("use `neighbours`, `lines` and `between`"));
         }
         let regions = |kind: RegionKind| {
@@ -127,16 +163,26 @@ impl<'a> Lowerer<'a> {
             Edge => self.kernel(&kernels::EDGE, &[given.way(0)], ty, span)?,
             Files => regions(RegionKind::File),
             Ranks => regions(RegionKind::Rank),
-            Towers if !board.is_spatial => return Err(Problem::new(Code::Board, span, "this board has no levels, so it has no towers")),
+            Towers if !board.is_spatial => {
+                return Err(Problem::new(Code::Board, span, "this board has no levels, so it has no towers"));
+            }
             Towers => regions(RegionKind::Tower),
             Lines => {
                 self.constants.steps += board.cells.len();
-                Value::List(List::Items(board.lines.iter().map(|line| Value::Cells(self.listed_cells(line.cells.iter().copied()))).collect()))
+                Value::List(List::Items(
+                    board
+                        .lines
+                        .iter()
+                        .map(|line| Value::Cells(self.listed_cells(line.cells.iter().copied())))
+                        .collect(),
+                ))
             }
             Directions => Value::Flags(board.shape.directions.into()),
             Axes => Value::Flags(self.axes().into()),
             Opposite => self.kernel(&kernels::OPPOSITE, &[given.way(0)], ty, span)?,
-            X | Y | Z => self.kernel(&kernels::COORDINATE, &[given.cell(0), number(builtin as u64 - X as u64)], ty, span)?,
+            X | Y | Z => {
+                self.kernel(&kernels::COORDINATE, &[given.cell(0), number(builtin as u64 - X as u64)], ty, span)?
+            }
             CellAt => {
                 let coordinates = [given.word(0), given.word(1), given.optional(2).unwrap_or(Operand::ONE)].map(number);
                 let cell = self.kernel_word(&kernels::CELL_AT, &coordinates, span)?;
@@ -171,7 +217,10 @@ impl<'a> Lowerer<'a> {
         }
         let (playing, from_seat) = (self.playing(), self.b.shl(u64::MAX, seat));
         let (later, any) = (self.b.and(playing, from_seat), self.b.ne(playing, 0));
-        self.ensure_plain(any, || Problem::new(Code::DeadEnd, span, "every player is out, and the game has not ended").hint("end it when the last one goes out"))?;
+        self.ensure_plain(any, || {
+            Problem::new(Code::DeadEnd, span, "every player is out, and the game has not ended")
+                .hint("end it when the last one goes out")
+        })?;
         let any_later = self.b.ne(later, 0);
         let candidates = self.b.select(any_later, later, playing);
         Ok(self.b.unary(Unary::TrailingZeros, candidates))
@@ -186,7 +235,8 @@ impl<'a> Lowerer<'a> {
     }
 
     fn rivals(&mut self, span: Span) -> Fallible<Value> {
-        let (mover, playing, mut list) = (self.mover(), self.playing(), self.list_builder(&Type::Player, self.players - 1));
+        let (mover, playing, mut list) =
+            (self.mover(), self.playing(), self.list_builder(&Type::Player, self.players - 1));
         self.for_numbers(Operand::ONE, self.players.into(), LoopKind::Reads, span, &mut |this, distance| {
             let (seat, skip) = (this.b.add(mover, distance), this.b.label());
             let (is_direct, wrapped) = (this.b.below(seat, this.players), this.b.sub(seat, this.players));
@@ -231,7 +281,9 @@ impl<'a> Lowerer<'a> {
             _ => Ok(Shape::endless(Tiling::Triangles)),
         };
         let shape = shape.map_err(|error| match error {
-            ShapeError::TooSmall => Problem::new(Code::Board, span, "this board has no cells").hint("each side has to be at least 1"),
+            ShapeError::TooSmall => {
+                Problem::new(Code::Board, span, "this board has no cells").hint("each side has to be at least 1")
+            }
             ShapeError::TooLong => Problem::past_limit(span, limits::SIDE, "cells along a side"),
             ShapeError::TooManyCells => Problem::past_limit(span, limits::CELLS, "cells on a board"),
         })?;
@@ -239,19 +291,31 @@ impl<'a> Lowerer<'a> {
         Ok(Value::Shape(Rc::new(shape)))
     }
 
-    pub(super) fn graph(&mut self, points: &'a [(Name, Expr, Expr)], lines: &'a [Vec<Name>], span: Span) -> Fallible<Value> {
+    pub(super) fn graph(
+        &mut self,
+        points: &'a [(Name, Expr, Expr)],
+        lines: &'a [Vec<Name>],
+        span: Span,
+    ) -> Fallible<Value> {
         let mut placed = Vec::new();
         for (name, x, y) in points {
-            placed.push((name.text.as_str(), [self.constant_word(x)? as i64 as f64, self.constant_word(y)? as i64 as f64]));
+            placed.push((
+                name.text.as_str(),
+                [self.constant_word(x)? as i64 as f64, self.constant_word(y)? as i64 as f64],
+            ));
         }
         let mentions = || points.iter().map(|(name, ..)| name).chain(lines.iter().flatten());
-        if mentions().count() > 8 * limits::CELLS || mentions().map(|name| &name.text).collect::<rustc_hash::FxHashSet<_>>().len() > limits::CELLS {
+        if mentions().count() > 8 * limits::CELLS
+            || mentions().map(|name| &name.text).collect::<rustc_hash::FxHashSet<_>>().len() > limits::CELLS
+        {
             return Err(Problem::past_limit(span, limits::CELLS, "cells on a board"));
         }
-        let names: Vec<Vec<&str>> = lines.iter().map(|line| line.iter().map(|name| name.text.as_str()).collect()).collect();
+        let names: Vec<Vec<&str>> =
+            lines.iter().map(|line| line.iter().map(|name| name.text.as_str()).collect()).collect();
         let graph = Graph::new(&placed, &names).map_err(|lost| {
             let span = mentions().find(|name| name.text == lost).map(|name| name.span);
-            Problem::new(Code::Board, span, format!("nothing says where `{lost}` lies")).hint(format!("add `{lost} at (x, y)`, or put it on a line between two points that have a place"))
+            Problem::new(Code::Board, span, format!("nothing says where `{lost}` lies"))
+                .hint(format!("add `{lost} at (x, y)`, or put it on a line between two points that have a place"))
         })?;
         Ok(Value::Shape(Rc::new(Shape::graph(graph))))
     }

@@ -58,14 +58,20 @@ impl Lowerer<'_> {
     pub(super) fn known(&self, cells: &Cells) -> Option<Rc<[u64]>> {
         match &cells.form {
             Form::Known(set) if !cells.is_complement => Some(Rc::clone(set)),
-            Form::Known(set) if !self.board.is_endless() => Some(self.board.all.iter().zip(set.iter()).map(|(all, own)| all & !own).collect()),
+            Form::Known(set) if !self.board.is_endless() => {
+                Some(self.board.all.iter().zip(set.iter()).map(|(all, own)| all & !own).collect())
+            }
             _ => None,
         }
     }
 
     pub(super) fn few(&self, members: impl IntoIterator<Item = Member>) -> Cells {
         let members: Rc<[Member]> = members.into_iter().filter(|member| member.is_present != Operand::ZERO).collect();
-        match members.iter().map(|member| member.is_present.constant().and(member.cell.constant())).collect::<Option<Vec<Cell>>>() {
+        match members
+            .iter()
+            .map(|member| member.is_present.constant().and(member.cell.constant()))
+            .collect::<Option<Vec<Cell>>>()
+        {
             Some(cells) => self.listed_cells(cells),
             None => Cells::new(Form::Few(Rc::clone(&members)), members.len()),
         }
@@ -85,9 +91,13 @@ impl Lowerer<'_> {
         match &cells.form {
             _ if cells.is_complement => None,
             Form::Few(members) => Some(members.to_vec()),
-            Form::Known(set) if cells.most <= self.few_limit() => {
-                Some(self.board.sets.members(set).map(|cell| Member { cell: cell.into(), is_present: Operand::ONE }).collect())
-            }
+            Form::Known(set) if cells.most <= self.few_limit() => Some(
+                self.board
+                    .sets
+                    .members(set)
+                    .map(|cell| Member { cell: cell.into(), is_present: Operand::ONE })
+                    .collect(),
+            ),
             _ => None,
         }
     }
@@ -108,10 +118,13 @@ impl Lowerer<'_> {
     }
 
     fn is_among(&mut self, members: &[Member], cell: Operand) -> Operand {
-        let matches: Vec<Operand> = members.iter().map(|member| {
-            let is_same = self.b.eq(member.cell, cell);
-            self.b.and(is_same, member.is_present)
-        }).collect();
+        let matches: Vec<Operand> = members
+            .iter()
+            .map(|member| {
+                let is_same = self.b.eq(member.cell, cell);
+                self.b.and(is_same, member.is_present)
+            })
+            .collect();
         self.b.fold(Binary::Or, matches)
     }
 
@@ -124,13 +137,18 @@ impl Lowerer<'_> {
             (SetOp::Common, true, false) => self.combine_plain(SetOp::Without, second, first, span)?,
             (SetOp::Common, true, true) => self.combine_plain(SetOp::Union, first, second, span)?.complement(),
             (SetOp::Union, ..) => self.combine(SetOp::Common, a.complement(), b.complement(), span)?.complement(),
-            (SetOp::Differ, ..) => Cells { is_complement: a.is_complement != b.is_complement, ..self.combine_plain(op, first, second, span)? },
+            (SetOp::Differ, ..) => Cells {
+                is_complement: a.is_complement != b.is_complement,
+                ..self.combine_plain(op, first, second, span)?
+            },
         })
     }
 
     fn combine_plain(&mut self, op: SetOp, a: Cells, b: Cells, span: Span) -> Fallible<Cells> {
         let (most, origin) = match (op, a.origin, b.origin) {
-            (SetOp::Common, ray @ Origin::Ray(..), _) | (SetOp::Common, _, ray @ Origin::Ray(..)) => (a.most.min(b.most), ray),
+            (SetOp::Common, ray @ Origin::Ray(..), _) | (SetOp::Common, _, ray @ Origin::Ray(..)) => {
+                (a.most.min(b.most), ray)
+            }
             (SetOp::Common, ..) => (a.most.min(b.most), Origin::Other),
             (SetOp::Without, ray @ Origin::Ray(..), _) => (a.most, ray),
             (SetOp::Without, ..) => (a.most, Origin::Other),
@@ -141,10 +159,16 @@ impl Lowerer<'_> {
             _ if most == 0 => return Ok(self.no_cells()),
             _ if b.most == 0 => return Ok(a),
             _ if a.most == 0 => return Ok(b),
-            _ if matches!((&a.form, &b.form), (Form::Known(_), Form::Known(_))) => return self.combined_by_kernel(op, a, b, span),
-            (SetOp::Common | SetOp::Without, Some(members), _) => self.filter(&members, &b, op == SetOp::Common, span)?,
+            _ if matches!((&a.form, &b.form), (Form::Known(_), Form::Known(_))) => {
+                return self.combined_by_kernel(op, a, b, span);
+            }
+            (SetOp::Common | SetOp::Without, Some(members), _) => {
+                self.filter(&members, &b, op == SetOp::Common, span)?
+            }
             (SetOp::Common, _, Some(members)) => self.filter(&members, &a, true, span)?,
-            (SetOp::Union, Some(first), Some(second)) if first.len() + second.len() <= self.few_limit() => self.few([first, second].concat()),
+            (SetOp::Union, Some(first), Some(second)) if first.len() + second.len() <= self.few_limit() => {
+                self.few([first, second].concat())
+            }
             _ => Cells::new(Form::Combined(op, Rc::new((a, b))), most),
         };
         let combined = if combined.pending() > PENDING { self.evaluated(&combined, span)? } else { combined };
@@ -162,7 +186,8 @@ impl Lowerer<'_> {
             let cached = self.cached_membership(cells, cell);
             let is_in = cached.map_or_else(|| self.contains(cells, cell, span), Ok)?;
             // No stored set has the bit of `nowhere`, so finding a cell in one proves that it exists.
-            let has_spare_bit = cached.is_some() || !self.board.nowhere.is_multiple_of(64) && matches!(cells.form, Form::Stored(_));
+            let has_spare_bit =
+                cached.is_some() || !self.board.nowhere.is_multiple_of(64) && matches!(cells.form, Form::Stored(_));
             let only_exists = self.b.definition(is_present) == Some((Binary::Unequal, cell, self.board.nowhere.into()));
             let is_present = match keeps {
                 true if has_spare_bit && only_exists => is_in,
@@ -189,7 +214,9 @@ impl Lowerer<'_> {
                 let (first, second) = (self.contains(&parts.0, cell, span)?, self.contains(&parts.1, cell, span)?);
                 self.b.binary(word_op(*op), first, second)
             }
-            _ if self.board.is_endless() => self.kernel_word(&kernels::CONTAINS, &[Argument::Set(plain), number(cell)], span)?,
+            _ if self.board.is_endless() => {
+                self.kernel_word(&kernels::CONTAINS, &[Argument::Set(plain), number(cell)], span)?
+            }
             (Form::Words(words), _) if words.len() <= 4 => {
                 let index = self.b.shr(cell, 6);
                 let word = words.iter().enumerate().skip(1).fold(words[0], |chosen, (number, &word)| {
@@ -213,11 +240,16 @@ impl Lowerer<'_> {
             return Ok(cells.clone());
         }
         if self.board.is_endless() {
-            return Err(self.endless(span, "this set of cells has no end").hint("narrow it down first, as in `neighbours(occupied) & empty`"));
+            return Err(self
+                .endless(span, "this set of cells has no end")
+                .hint("narrow it down first, as in `neighbours(occupied) & empty`"));
         }
         Ok(match self.known(cells) {
             Some(set) => self.known_cells(set),
-            None => Cells::new(Form::Combined(SetOp::Without, Rc::new((self.all_cells(), cells.plain()))), self.most_cells()),
+            None => Cells::new(
+                Form::Combined(SetOp::Without, Rc::new((self.all_cells(), cells.plain()))),
+                self.most_cells(),
+            ),
         })
     }
 
@@ -236,14 +268,19 @@ impl Lowerer<'_> {
                 let (first, second) = (self.words(&parts.0, span)?, self.words(&parts.1, span)?);
                 first.into_iter().zip(second).map(|(a, b)| self.b.binary(word_op(op), a, b)).collect()
             }
-            Form::Few(members) => (0..count).map(|number| {
-                let bits: Vec<Operand> = members.iter().map(|member| {
-                    let (bit, index) = (self.b.shl(member.is_present, member.cell), self.b.shr(member.cell, 6));
-                    let is_here = if count == 1 { Operand::ONE } else { self.b.eq(index, number) };
-                    self.b.select(is_here, bit, 0)
-                }).collect();
-                self.b.fold(Binary::Or, bits)
-            }).collect(),
+            Form::Few(members) => (0..count)
+                .map(|number| {
+                    let bits: Vec<Operand> = members
+                        .iter()
+                        .map(|member| {
+                            let (bit, index) = (self.b.shl(member.is_present, member.cell), self.b.shr(member.cell, 6));
+                            let is_here = if count == 1 { Operand::ONE } else { self.b.eq(index, number) };
+                            self.b.select(is_here, bit, 0)
+                        })
+                        .collect();
+                    self.b.fold(Binary::Or, bits)
+                })
+                .collect(),
         })
     }
 
@@ -353,13 +390,17 @@ impl Lowerer<'_> {
         }
         let stretches = self.b.load(address);
         let has_room = self.b.below(stretches, limits::ENDLESS_STRETCHES);
-        self.ensure_plain(has_room, || Problem::past_limit(span, limits::ENDLESS_STRETCHES, "columns in a set of cells on an endless board"))
+        self.ensure_plain(has_room, || {
+            Problem::past_limit(span, limits::ENDLESS_STRETCHES, "columns in a set of cells on an endless board")
+        })
     }
 
     pub(super) fn count_cells(&mut self, cells: &Cells, span: Span) -> Fallible<Operand> {
         let counts: Vec<Operand> = match (cells.members(), self.register_words()) {
             (Some(members), _) => self.distinct(members).iter().map(|member| member.is_present).collect(),
-            (None, Some(_)) => self.words(cells, span)?.into_iter().map(|word| self.b.unary(Unary::CountOnes, word)).collect(),
+            (None, Some(_)) => {
+                self.words(cells, span)?.into_iter().map(|word| self.b.unary(Unary::CountOnes, word)).collect()
+            }
             (None, None) => vec![self.kernel_word(&kernels::COUNT, &[Argument::Set(cells.clone())], span)?],
         };
         Ok(self.b.fold(Binary::Add, counts))
@@ -403,7 +444,11 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn nth_flag(&mut self, flags: Operand, rank: Operand) -> Operand {
-        if rank == Operand::ZERO { self.b.unary(Unary::TrailingZeros, flags) } else { self.b.binary(Binary::NthBit, flags, rank) }
+        if rank == Operand::ZERO {
+            self.b.unary(Unary::TrailingZeros, flags)
+        } else {
+            self.b.binary(Binary::NthBit, flags, rank)
+        }
     }
 }
 

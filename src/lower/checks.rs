@@ -34,7 +34,12 @@ impl Lowerer<'_> {
     }
 
     /// Stops the game with `problem` unless `condition` holds.
-    pub(super) fn ensure(&mut self, condition: Operand, (detail, ty): (Operand, Type), problem: impl FnOnce() -> Problem) -> Fallible<()> {
+    pub(super) fn ensure(
+        &mut self,
+        condition: Operand,
+        (detail, ty): (Operand, Type),
+        problem: impl FnOnce() -> Problem,
+    ) -> Fallible<()> {
         if self.b.is_checked(condition) {
             return Ok(());
         }
@@ -65,7 +70,13 @@ impl Lowerer<'_> {
         let rank = self.b.sub(number, extent.low);
         let fits = self.b.below(rank, extent.count);
         let high = extent.low + extent.count as i64 - 1;
-        self.ensure(fits, (number, Type::Number), || Problem::new(Code::OutOfRange, span, format!("{what} has to be in {}..{high}, and this is {{}}", extent.low)))?;
+        self.ensure(fits, (number, Type::Number), || {
+            Problem::new(
+                Code::OutOfRange,
+                span,
+                format!("{what} has to be in {}..{high}, and this is {{}}", extent.low),
+            )
+        })?;
         // The code after a check that cannot pass never runs, but it is still lowered.
         Ok(if fits == Operand::ZERO { Operand::ZERO } else { rank })
     }
@@ -78,7 +89,11 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn runaway(&mut self, span: Span) -> u32 {
-        let problem = Problem::new(Code::Runaway, span, format!("this runs for more than {} steps without reaching a decision", limits::STEPS_PER_MOVE));
+        let problem = Problem::new(
+            Code::Runaway,
+            span,
+            format!("this runs for more than {} steps without reaching a decision", limits::STEPS_PER_MOVE),
+        );
         self.hazard(problem.hint("a loop has to end, or to ask somebody to `choose`"), Type::Number)
     }
 

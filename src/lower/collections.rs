@@ -41,9 +41,15 @@ impl Lowerer<'_> {
         Ok(match (collection, rank) {
             (Value::Cells(cells), _) => Value::Word(self.nth_cell(cells, rank, span)?),
             (Value::Range(low, _), _) => Value::Word(self.b.add(*low, rank)),
-            (Value::List(List::Items(items)), Operand::Constant(index)) if (index as usize) < items.len() => items[index as usize].clone(),
-            (Value::List(List::Items(items)), _) if items.iter().all(|item| matches!(item, Value::Word(Operand::Constant(_)))) => {
-                Value::Word(self.look_up(&items.iter().filter_map(|item| item.word().constant()).collect::<Vec<_>>(), rank)?)
+            (Value::List(List::Items(items)), Operand::Constant(index)) if (index as usize) < items.len() => {
+                items[index as usize].clone()
+            }
+            (Value::List(List::Items(items)), _)
+                if items.iter().all(|item| matches!(item, Value::Word(Operand::Constant(_)))) =>
+            {
+                Value::Word(
+                    self.look_up(&items.iter().filter_map(|item| item.word().constant()).collect::<Vec<_>>(), rank)?,
+                )
             }
             (Value::List(list), _) => {
                 let (address, index) = (self.list_address(list, span)?, self.b.add(rank, 1));
@@ -51,7 +57,9 @@ impl Lowerer<'_> {
                 let (ty, most) = self.item_shape(list);
                 self.item(word, &ty, most)
             }
-            (Value::Flags(Operand::Constant(flags)), _) => Value::Word(self.look_up(&crate::board::sets::bits(*flags).collect::<Vec<_>>(), rank)?),
+            (Value::Flags(Operand::Constant(flags)), _) => {
+                Value::Word(self.look_up(&crate::board::sets::bits(*flags).collect::<Vec<_>>(), rank)?)
+            }
             _ => Value::Word(self.nth_flag(collection.word(), rank)),
         })
     }
@@ -92,7 +100,8 @@ impl Lowerer<'_> {
         Ok(match collection {
             Value::Cells(cells) => self.contains(cells, item, span)?,
             Value::Flags(flags) => {
-                let (fits, is_set) = (if *ty == Type::Number { self.b.below(item, 64) } else { Operand::ONE }, self.b.bit(*flags, item));
+                let (fits, is_set) =
+                    (if *ty == Type::Number { self.b.below(item, 64) } else { Operand::ONE }, self.b.bit(*flags, item));
                 self.b.and(fits, is_set)
             }
             Value::Range(low, high) => {
@@ -125,15 +134,25 @@ impl Lowerer<'_> {
             (Type::Set(item) | Type::List(item), _) if **item == Type::Nothing => self.blank(to),
             (Type::Number, Type::Player) => {
                 self.require_stage(super::Stage::Players, span)?;
-                Value::Word(self.rank_in(value.word(), Extent { low: 1, count: self.players }, "a player's number", span)?)
+                Value::Word(self.rank_in(
+                    value.word(),
+                    Extent { low: 1, count: self.players },
+                    "a player's number",
+                    span,
+                )?)
             }
-            (Type::Region, _) => Value::Cells(self.kernel_set(&kernels::REGION, &[Argument::Word(value.word(), Type::Region)], span)?),
+            (Type::Region, _) => {
+                Value::Cells(self.kernel_set(&kernels::REGION, &[Argument::Word(value.word(), Type::Region)], span)?)
+            }
             (Type::Cell, _) => Value::Cells(self.one_cell(value.word())),
-            (Type::List(old), Type::List(new)) => self.map_list(&value, old, new, span, &mut |this, item| this.convert(item, old, new, span))?,
+            (Type::List(old), Type::List(new)) => {
+                self.map_list(&value, old, new, span, &mut |this, item| this.convert(item, old, new, span))?
+            }
             (_, Type::Set(member)) if from.is_scalar() => {
                 let mut word = self.convert(value, from, member, span)?.word();
                 if **member == Type::Number {
-                    word = self.rank_in(word, Extent { low: 0, count: limits::SET_VALUES }, "a number in a set", span)?;
+                    word =
+                        self.rank_in(word, Extent { low: 0, count: limits::SET_VALUES }, "a number in a set", span)?;
                 }
                 Value::Flags(self.b.shl(1, word))
             }
@@ -150,9 +169,18 @@ impl Lowerer<'_> {
         })
     }
 
-    fn map_list(&mut self, list: &Value, old: &Type, new: &Type, span: Span, change: &mut dyn FnMut(&mut Self, Value) -> Fallible<Value>) -> Fallible<Value> {
+    fn map_list(
+        &mut self,
+        list: &Value,
+        old: &Type,
+        new: &Type,
+        span: Span,
+        change: &mut dyn FnMut(&mut Self, Value) -> Fallible<Value>,
+    ) -> Fallible<Value> {
         if let Value::List(List::Items(items)) = list {
-            return Ok(Value::List(List::Items(items.iter().map(|item| change(self, item.clone())).collect::<Fallible<_>>()?)));
+            return Ok(Value::List(List::Items(
+                items.iter().map(|item| change(self, item.clone())).collect::<Fallible<_>>()?,
+            )));
         }
         let mut built = self.list_builder(new, self.most_items(list));
         self.for_each(list, old, LoopKind::Reads, span, &mut |this, item| {
@@ -175,7 +203,9 @@ impl Lowerer<'_> {
 
     pub(super) fn push(&mut self, list: &mut ListBuilder, item: Value, span: Span) -> Fallible<()> {
         match list {
-            ListBuilder::Known(items) if items.len() >= limits::LIST_ITEMS => Err(Problem::past_limit(span, limits::LIST_ITEMS, "items in a list")),
+            ListBuilder::Known(items) if items.len() >= limits::LIST_ITEMS => {
+                Err(Problem::past_limit(span, limits::LIST_ITEMS, "items in a list"))
+            }
             ListBuilder::Known(items) => Ok(items.push(item)),
             ListBuilder::Stored(list) => self.append(list, &item, span),
         }
@@ -185,7 +215,9 @@ impl Lowerer<'_> {
         let &List::Stored { address, most, .. } = list else { unreachable!("only a stored list grows") };
         let (word, count) = (self.as_item(item, span)?, self.b.load(address));
         let (has_room, longer) = (self.b.below(count, most), self.b.add(count, 1));
-        self.ensure_plain(has_room, || Problem::new(Code::OutOfRange, span, format!("this list is full: it holds up to {most}")))?;
+        self.ensure_plain(has_room, || {
+            Problem::new(Code::OutOfRange, span, format!("this list is full: it holds up to {most}"))
+        })?;
         self.store_at(address, longer, word);
         self.b.store(address, longer);
         Ok(())
@@ -223,6 +255,10 @@ impl ListBuilder {
 }
 
 pub fn nothing_there(is_last: bool, span: Span) -> Problem {
-    let problem = Problem::new(Code::OutOfRange, span, format!("there is nothing here to take the {} of", if is_last { "last" } else { "first" }));
+    let problem = Problem::new(
+        Code::OutOfRange,
+        span,
+        format!("there is nothing here to take the {} of", if is_last { "last" } else { "first" }),
+    );
     problem.hint("ask with `any(…)` before")
 }

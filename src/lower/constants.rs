@@ -32,7 +32,16 @@ pub struct Constants {
 impl Constants {
     pub fn new(fixed: Fixed) -> Constants {
         let (named, interned) = Default::default();
-        Constants { is_folding: false, steps: 0, budget: limits::LOAD_STEPS, tables: Vec::new(), named, interned, work: Workspace::default(), fixed }
+        Constants {
+            is_folding: false,
+            steps: 0,
+            budget: limits::LOAD_STEPS,
+            tables: Vec::new(),
+            named,
+            interned,
+            work: Workspace::default(),
+            fixed,
+        }
     }
 }
 
@@ -51,7 +60,11 @@ pub fn number(word: impl Into<Operand>) -> Argument {
 impl<'a> Lowerer<'a> {
     /// Whether `expr` is the same wherever it is lowered from.
     pub(super) fn is_static(&self, expr: &Expr) -> bool {
-        !expr.is_dynamic && expr.locals.iter().all(|&local| matches!(&self.env[local], Some(Binding::Value(value)) if value.is_constant()))
+        !expr.is_dynamic
+            && expr
+                .locals
+                .iter()
+                .all(|&local| matches!(&self.env[local], Some(Binding::Value(value)) if value.is_constant()))
     }
 
     /// Runs `lower` with every loop unrolled. It must depend on constants alone.
@@ -127,7 +140,13 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Calls a kernel that gives a value of type `ty`, or looks the result up.
-    pub(super) fn kernel(&mut self, kernel: &'static Kernel, arguments: &[Argument], ty: &Type, span: Span) -> Fallible<Value> {
+    pub(super) fn kernel(
+        &mut self,
+        kernel: &'static Kernel,
+        arguments: &[Argument],
+        ty: &Type,
+        span: Span,
+    ) -> Fallible<Value> {
         if let Some(value) = self.fold_kernel(kernel, arguments, ty) {
             return Ok(value);
         }
@@ -152,11 +171,21 @@ impl<'a> Lowerer<'a> {
         Ok(Value::Cells(Cells::new(Form::Stored(address), self.most_cells())))
     }
 
-    pub(super) fn kernel_word(&mut self, kernel: &'static Kernel, arguments: &[Argument], span: Span) -> Fallible<Operand> {
+    pub(super) fn kernel_word(
+        &mut self,
+        kernel: &'static Kernel,
+        arguments: &[Argument],
+        span: Span,
+    ) -> Fallible<Operand> {
         Ok(self.kernel(kernel, arguments, &Type::Number, span)?.word())
     }
 
-    pub(super) fn kernel_set(&mut self, kernel: &'static Kernel, arguments: &[Argument], span: Span) -> Fallible<Cells> {
+    pub(super) fn kernel_set(
+        &mut self,
+        kernel: &'static Kernel,
+        arguments: &[Argument],
+        span: Span,
+    ) -> Fallible<Cells> {
         Ok(self.kernel(kernel, arguments, &Type::cells(), span)?.cells())
     }
 

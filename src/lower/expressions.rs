@@ -30,7 +30,9 @@ impl<'a> Lowerer<'a> {
             return Ok(self.blank(&expr.ty));
         }
         let is_plain = matches!(*expr.kind, ExprKind::Literal(_) | ExprKind::Local(_) | ExprKind::Option(_));
-        if !is_plain && !self.constants.is_folding && self.is_static(expr)
+        if !is_plain
+            && !self.constants.is_folding
+            && self.is_static(expr)
             && let Some(value) = self.try_folding(|this| this.compound(expr))?
         {
             return Ok(value);
@@ -44,8 +46,16 @@ impl<'a> Lowerer<'a> {
             self.require_stage(Stage::Board, span)?;
         }
         Ok(match &*expr.kind {
-            ExprKind::Literal(way) if *ty == Type::Direction && self.stage == Stage::Board && *way as usize >= self.board.direction_count() => {
-                return Err(Problem::new(Code::Board, span, format!("this board has no levels, so there is no `{}`", Direction::from_index(*way).name())));
+            ExprKind::Literal(way)
+                if *ty == Type::Direction
+                    && self.stage == Stage::Board
+                    && *way as usize >= self.board.direction_count() =>
+            {
+                return Err(Problem::new(
+                    Code::Board,
+                    span,
+                    format!("this board has no levels, so there is no `{}`", Direction::from_index(*way).name()),
+                ));
             }
             ExprKind::Literal(word) => Value::of_word((*word).into(), ty),
             ExprKind::CellName(name) => Value::Word(self.cell_named(name, span)?.into()),
@@ -84,7 +94,9 @@ impl<'a> Lowerer<'a> {
         self.board.named(name).ok_or_else(|| {
             let problem = Problem::new(Code::BadCell, span, format!("this board has no cell `{name}`"));
             match self.board.cells[..] {
-                [first, .., last] => problem.hint(format!("its cells run from {} to {}", self.board.name(first), self.board.name(last))),
+                [first, .., last] => {
+                    problem.hint(format!("its cells run from {} to {}", self.board.name(first), self.board.name(last)))
+                }
                 _ => problem.hint("cells of an endless board are written `cell(x, y)`"),
             }
         })
@@ -96,7 +108,8 @@ impl<'a> Lowerer<'a> {
             return Ok(known.clone());
         }
         let values: Vec<Value> = arguments.iter().map(|argument| self.expr(argument)).collect::<Fallible<_>>()?;
-        let key: Option<Vec<Operand>> = values.iter().map(|value| if let Value::Word(word) = value { Some(*word) } else { None }).collect();
+        let key: Option<Vec<Operand>> =
+            values.iter().map(|value| if let Value::Word(word) = value { Some(*word) } else { None }).collect();
         let key = key.filter(|_| !self.constants.is_folding).map(|key| (index, key));
         if let Some((moment, answer)) = key.as_ref().and_then(|key| self.answers.get(key))
             && self.b.still_holds(*moment)
@@ -120,27 +133,35 @@ impl<'a> Lowerer<'a> {
     pub(super) fn define_body(&mut self, usage: &'a Expr, index: usize, arguments: Vec<Value>) -> Fallible<Value> {
         let body = &self.game.defines[index].body;
         let parameters = arguments.into_iter().map(Binding::Value).collect();
-        limits::with_stack(|| self.inlined(self.site(usage), parameters, usage.span, |this| {
-            let outer = std::mem::replace(&mut this.b.origin, body.span);
-            let value = this.expr(body);
-            this.b.origin = outer;
-            value
-        }))
+        limits::with_stack(|| {
+            self.inlined(self.site(usage), parameters, usage.span, |this| {
+                let outer = std::mem::replace(&mut this.b.origin, body.span);
+                let value = this.expr(body);
+                this.b.origin = outer;
+                value
+            })
+        })
     }
 
     /// The arguments and the result are passed in a block of the caller's frame.
     fn recursive_call(&mut self, index: usize, arguments: &[Value], span: Span) -> Fallible<Value> {
         let define = &self.game.defines[index];
-        let stride = define.parameters.iter().chain([&define.body.ty]).map(|ty| self.size(&self.blank(ty))).max().unwrap_or(1);
+        let stride =
+            define.parameters.iter().chain([&define.body.ty]).map(|ty| self.size(&self.blank(ty))).max().unwrap_or(1);
         let function = match self.recursive.get(&index) {
             Some(&function) => function,
             None => self.function(span, |this, function| {
                 this.recursive.insert(index, function);
                 let block = Address { index: ARGUMENTS[0], ..Address::new(Space::Scratch, 0, Width::Word) };
-                let parameters = define.parameters.iter().enumerate().map(|(place, ty)| {
-                    let address = this.b.offset(block, (place + 1) * stride);
-                    this.read(address, ty, usize::MAX).into()
-                }).collect();
+                let parameters = define
+                    .parameters
+                    .iter()
+                    .enumerate()
+                    .map(|(place, ty)| {
+                        let address = this.b.offset(block, (place + 1) * stride);
+                        this.read(address, ty, usize::MAX).into()
+                    })
+                    .collect();
                 this.b.origin = define.body.span;
                 let answer = this.inlined(this.site(define), parameters, span, |this| this.expr(&define.body))?;
                 this.write(block, &answer, span)?;
@@ -152,7 +173,8 @@ impl<'a> Lowerer<'a> {
             let address = self.b.offset(block, (place + 1) * stride);
             self.write(address, argument, span)?;
         }
-        let (start, fault) = (self.b.add(block.index, i64::from(block.base) + i64::from(block.offset)), self.too_deep(span));
+        let (start, fault) =
+            (self.b.add(block.index, i64::from(block.base) + i64::from(block.offset)), self.too_deep(span));
         self.b.call(function, [start, Operand::ZERO], fault);
         Ok(self.read(block, &define.body.ty, usize::MAX))
     }
@@ -168,12 +190,19 @@ impl<'a> Lowerer<'a> {
         let holds = match (operator, &a) {
             (Operator::In | Operator::NotIn, _) => self.has(&b, a.word(), &left.ty, span)?,
             (_, Value::Word(word)) => return self.word_operator(operator, *word, b.word(), span),
-            (Operator::Plus, Value::List(_)) => return self.joined(&[a, b], false, &left.ty.item().unwrap_or(Type::Nothing), span),
+            (Operator::Plus, Value::List(_)) => {
+                return self.joined(&[a, b], false, &left.ty.item().unwrap_or(Type::Nothing), span);
+            }
             (Operator::Plus, _) => return self.combine_sets(SetOp::Union, a, b, span),
             (Operator::Minus, _) => return self.combine_sets(SetOp::Without, a, b, span),
             (Operator::Both, _) => return self.combine_sets(SetOp::Common, a, b, span),
             _ => {
-                let odd_ones = self.combine_sets(if operator == Operator::Within { SetOp::Without } else { SetOp::Differ }, a, b, span)?;
+                let odd_ones = self.combine_sets(
+                    if operator == Operator::Within { SetOp::Without } else { SetOp::Differ },
+                    a,
+                    b,
+                    span,
+                )?;
                 let any = self.any(&odd_ones, span)?;
                 self.b.not(any)
             }
@@ -184,7 +213,9 @@ impl<'a> Lowerer<'a> {
     fn word_operator(&mut self, operator: Operator, a: Operand, b: Operand, span: Span) -> Fallible<Value> {
         let (op, a, b) = match operator {
             Operator::Range => return Ok(Value::Range(a, b)),
-            Operator::Divided | Operator::Remainder => return self.divide(a, b, operator == Operator::Remainder, span).map(Value::Word),
+            Operator::Divided | Operator::Remainder => {
+                return self.divide(a, b, operator == Operator::Remainder, span).map(Value::Word);
+            }
             Operator::Plus => (Binary::Add, a, b),
             Operator::Minus => (Binary::Subtract, a, b),
             Operator::Times => (Binary::Multiply, a, b),
@@ -240,7 +271,8 @@ impl<'a> Lowerer<'a> {
 
     fn conditional(&mut self, branches: &'a [(Expr, Expr)], last: &'a Expr, ty: &Type, span: Span) -> Fallible<Value> {
         let Some(((condition, value), rest)) = branches.split_first() else { return self.expr(last) };
-        let is_plain = |expr: &Expr| matches!(*expr.kind, ExprKind::Literal(_) | ExprKind::Local(_) | ExprKind::Option(_));
+        let is_plain =
+            |expr: &Expr| matches!(*expr.kind, ExprKind::Literal(_) | ExprKind::Local(_) | ExprKind::Option(_));
         let holds = match self.word(condition)? {
             Operand::ZERO => return self.conditional(rest, last, ty, span),
             Operand::Constant(_) => return self.expr(value),
@@ -277,12 +309,15 @@ impl<'a> Lowerer<'a> {
         let (items, number) = (self.expr(list)?, self.word(place)?);
         let count = self.count(&items, list.span)?;
         if let Some(count) = count.constant() {
-            let rank = self.rank_in(number, Extent { low: 1, count: count as usize }, "a place in this list", place.span)?;
+            let rank =
+                self.rank_in(number, Extent { low: 1, count: count as usize }, "a place in this list", place.span)?;
             return if count == 0 { Ok(self.blank(ty)) } else { self.nth(&items, rank, list.span) };
         }
         let rank = self.b.sub(number, 1);
         let fits = self.b.below(rank, count);
-        self.ensure(fits, (number, Type::Number), || Problem::new(Code::OutOfRange, place.span, "this list has no item {}"))?;
+        self.ensure(fits, (number, Type::Number), || {
+            Problem::new(Code::OutOfRange, place.span, "this list has no item {}")
+        })?;
         self.nth(&items, rank, list.span)
     }
 }

@@ -35,7 +35,14 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Runs `body` for the numbers from `start` up to, but without, `end`.
-    pub(super) fn for_numbers(&mut self, start: Operand, end: Operand, kind: LoopKind, span: Span, body: Body<'_, 'a, Operand>) -> Fallible<()> {
+    pub(super) fn for_numbers(
+        &mut self,
+        start: Operand,
+        end: Operand,
+        kind: LoopKind,
+        span: Span,
+        body: Body<'_, 'a, Operand>,
+    ) -> Fallible<()> {
         let mut next = self.holding(&Type::Number, Value::Word(start), span)?;
         self.repeat(kind, span, &mut |this, done| {
             let number = this.held(&next).word();
@@ -53,8 +60,12 @@ impl<'a> Lowerer<'a> {
         let word = |word: u64| Value::Word(word.into());
         Some(match collection {
             Value::Flags(flags) => Box::new(bits(flags.constant()?).map(word)),
-            Value::Range(low, high) => Box::new((low.constant()? as i64..=high.constant()? as i64).map(move |number| word(number as u64))),
-            Value::Cells(cells) => Box::new(self.board.sets.members(&self.known(cells)?).map(word).collect::<Vec<_>>().into_iter()),
+            Value::Range(low, high) => {
+                Box::new((low.constant()? as i64..=high.constant()? as i64).map(move |number| word(number as u64)))
+            }
+            Value::Cells(cells) => {
+                Box::new(self.board.sets.members(&self.known(cells)?).map(word).collect::<Vec<_>>().into_iter())
+            }
             Value::List(List::Items(items)) => {
                 let items = items.clone();
                 Box::new((0..items.len()).map(move |index| items[index].clone()))
@@ -65,24 +76,40 @@ impl<'a> Lowerer<'a> {
 
     /// Whether a loop over `collection` is short enough to be written out.
     pub(super) fn can_unroll(&self, collection: &Value) -> bool {
-        let is_short = self.hooks.are_on && self.most_items(collection).saturating_mul(self.hooks.unrolled) <= UNROLLED_PASSES;
-        (is_short || self.constants.is_folding || matches!(collection, Value::List(List::Items(_))) && !collection.is_constant()) && self.known_items(collection).is_some()
+        let is_short =
+            self.hooks.are_on && self.most_items(collection).saturating_mul(self.hooks.unrolled) <= UNROLLED_PASSES;
+        (is_short
+            || self.constants.is_folding
+            || matches!(collection, Value::List(List::Items(_))) && !collection.is_constant())
+            && self.known_items(collection).is_some()
     }
 
     /// Runs `body` for each item, in order. It must not change what `collection` reads.
-    pub(super) fn for_each(&mut self, collection: &Value, item: &Type, kind: LoopKind, span: Span, body: Body<'_, 'a, Value>) -> Fallible<()> {
+    pub(super) fn for_each(
+        &mut self,
+        collection: &Value,
+        item: &Type,
+        kind: LoopKind,
+        span: Span,
+        body: Body<'_, 'a, Value>,
+    ) -> Fallible<()> {
         if !self.can_unroll(collection) {
             return self.loop_over(collection, kind, span, body);
         }
         let mut items = self.known_items(collection).into_iter().flatten();
-        let (before, can_roll) = (self.operations + self.b.operations, collection.is_constant() && !self.constants.is_folding);
+        let (before, can_roll) =
+            (self.operations + self.b.operations, collection.is_constant() && !self.constants.is_folding);
         self.unrolled(collection, |this| items.next().map_or(Ok(()), |first| body(this, first)))?;
         if can_roll && self.operations + self.b.operations - before > UNROLLED_BODY && self.most_items(collection) > 2 {
             let rest = List::Items(items.collect());
             let (address, most) = (self.list_address(&rest, span)?, self.most_items(collection));
             return self.loop_over(&Value::List(List::Stored { address, item: item.clone(), most }), kind, span, body);
         }
-        self.unrolled(collection, |this| items.try_for_each(|item| if this.b.is_reachable() { this.spend(span).and_then(|()| body(this, item)) } else { Ok(()) }))
+        self.unrolled(collection, |this| {
+            items.try_for_each(|item| {
+                if this.b.is_reachable() { this.spend(span).and_then(|()| body(this, item)) } else { Ok(()) }
+            })
+        })
     }
 
     pub(super) fn unrolled<T>(&mut self, collection: &Value, lower: impl FnOnce(&mut Self) -> T) -> T {
@@ -126,9 +153,17 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Runs `body` for each cell, in any order, and perhaps more than once for one.
-    pub(super) fn for_any_order(&mut self, cells: &Cells, kind: LoopKind, span: Span, body: Body<'_, 'a, Operand>) -> Fallible<()> {
+    pub(super) fn for_any_order(
+        &mut self,
+        cells: &Cells,
+        kind: LoopKind,
+        span: Span,
+        body: Body<'_, 'a, Operand>,
+    ) -> Fallible<()> {
         let Some(members) = cells.members() else {
-            return self.for_each(&Value::Cells(cells.clone()), &Type::Cell, kind, span, &mut |this, cell| body(this, cell.word()));
+            return self.for_each(&Value::Cells(cells.clone()), &Type::Cell, kind, span, &mut |this, cell| {
+                body(this, cell.word())
+            });
         };
         for member in members {
             let absent = self.b.label();
@@ -140,7 +175,13 @@ impl<'a> Lowerer<'a> {
         Ok(())
     }
 
-    fn loop_over_cells(&mut self, cells: &Cells, kind: LoopKind, span: Span, body: Body<'_, 'a, Operand>) -> Fallible<()> {
+    fn loop_over_cells(
+        &mut self,
+        cells: &Cells,
+        kind: LoopKind,
+        span: Span,
+        body: Body<'_, 'a, Operand>,
+    ) -> Fallible<()> {
         if let Some([_]) = cells.members() {
             return self.for_any_order(cells, kind, span, body);
         }

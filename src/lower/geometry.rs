@@ -17,9 +17,16 @@ impl<'a> Lowerer<'a> {
     pub(super) fn geometry(&mut self, builtin: Builtin, given: &Given, ty: &Type, span: Span) -> Fallible<Value> {
         let set = |index| Argument::Set(given.cells(index));
         Ok(match builtin {
-            Builtin::Step => Value::Cells(self.step(&given.cells(0), given.word(1), given.optional(2).unwrap_or(Operand::ONE), span)?),
+            Builtin::Step => Value::Cells(self.step(
+                &given.cells(0),
+                given.word(1),
+                given.optional(2).unwrap_or(Operand::ONE),
+                span,
+            )?),
             Builtin::Neighbours => Value::Cells(self.neighbours(&given.cells(0), span)?),
-            Builtin::Slide => Value::Cells(self.slide(&given.cells(0), given.word(1), given.0[2].clone().map(Value::cells), span)?),
+            Builtin::Slide => {
+                Value::Cells(self.slide(&given.cells(0), given.word(1), given.0[2].clone().map(Value::cells), span)?)
+            }
             Builtin::Beyond => Value::Cells(self.beyond(&given.cells(0), given.word(1), &given.cells(2), span)?),
             Builtin::Axis => self.kernel(&kernels::AXIS, &[given.cell(0), given.way(1)], ty, span)?,
             Builtin::Between => self.kernel(&kernels::BETWEEN, &[given.cell(0), given.cell(1)], ty, span)?,
@@ -30,14 +37,21 @@ impl<'a> Lowerer<'a> {
                     return Ok(Value::of_word(found, ty));
                 }
                 let kernel = if builtin == Builtin::Run { &kernels::LONGEST_RUN } else { &kernels::RUN_LENGTHS };
-                self.kernel(kernel, &[set(0), number(through.unwrap_or(self.board.nowhere.into())), number(along)], ty, span)?
+                self.kernel(
+                    kernel,
+                    &[set(0), number(through.unwrap_or(self.board.nowhere.into())), number(along)],
+                    ty,
+                    span,
+                )?
             }
             Builtin::Connected => Value::Word(self.connected(&given.cells(0), span)?),
             Builtin::Flood => Value::Cells(self.flood(given.cells(0), &given.cells(1), span)?),
             Builtin::Aligned => self.kernel(&kernels::ALIGNED, &[set(0)], ty, span)?,
             Builtin::Collinear => self.kernel(&kernels::COLLINEAR, &[set(0)], ty, span)?,
             Builtin::Hull => self.kernel(&kernels::HULL, &[set(0)], ty, span)?,
-            Builtin::DistanceSquared => self.kernel(&kernels::DISTANCE_SQUARED, &[given.cell(0), given.cell(1)], ty, span)?,
+            Builtin::DistanceSquared => {
+                self.kernel(&kernels::DISTANCE_SQUARED, &[given.cell(0), given.cell(1)], ty, span)?
+            }
             _ => unreachable!("{builtin:?} is lowered elsewhere"),
         })
     }
@@ -48,11 +62,15 @@ impl<'a> Lowerer<'a> {
         if self.board.shape.graph.is_some() {
             return Err(Problem::new(Code::Board, span, "a graph has no directions, so `along:` has no meaning"));
         }
-        let axes: Vec<Operand> = self.board.axes().map(|axis| {
-            let either = self.b.and(ways, 1u64 << axis.index() | 1 << axis.opposite().index());
-            let is_named = self.b.ne(either, 0);
-            self.b.shl(is_named, axis.index())
-        }).collect();
+        let axes: Vec<Operand> = self
+            .board
+            .axes()
+            .map(|axis| {
+                let either = self.b.and(ways, 1u64 << axis.index() | 1 << axis.opposite().index());
+                let is_named = self.b.ne(either, 0);
+                self.b.shl(is_named, axis.index())
+            })
+            .collect();
         Ok(self.b.fold(Binary::Or, axes))
     }
 
@@ -65,7 +83,11 @@ impl<'a> Lowerer<'a> {
             return Ok(target);
         }
         self.b.cost += if steps == Operand::ONE { 0 } else { 1024 };
-        self.kernel_word(&kernels::LEAP, &[Argument::Word(cell, Type::Cell), Argument::Word(way, Type::Direction), number(steps)], span)
+        self.kernel_word(
+            &kernels::LEAP,
+            &[Argument::Word(cell, Type::Cell), Argument::Word(way, Type::Direction), number(steps)],
+            span,
+        )
     }
 
     /// What `from`, walked along `way`, is known to lie on.
@@ -87,8 +109,12 @@ impl<'a> Lowerer<'a> {
                 }
                 let Member { cell, is_present } = self.member(target);
                 // A step from nowhere leads nowhere, so a member that is only absent there needs no test.
-                let only_exists = self.b.definition(member.is_present) == Some((Binary::Unequal, member.cell, self.board.nowhere.into()));
-                targets.push(Member { cell, is_present: if only_exists { is_present } else { self.b.and(is_present, member.is_present) } });
+                let only_exists = self.b.definition(member.is_present)
+                    == Some((Binary::Unequal, member.cell, self.board.nowhere.into()));
+                targets.push(Member {
+                    cell,
+                    is_present: if only_exists { is_present } else { self.b.and(is_present, member.is_present) },
+                });
             }
             self.few(targets)
         } else if let Some(shifted) = self.shifted(from, Some((way, steps)), span)? {
@@ -108,12 +134,24 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn neighbours(&mut self, of: &Cells, span: Span) -> Fallible<Cells> {
         match of.members() {
-            Some(&[Member { cell, is_present }]) if self.board.is_endless() || self.register_words().is_none_or(|words| words > 4) && self.board.shape.graph.is_none() && !self.board.is_spatial => {
+            Some(&[Member { cell, is_present }])
+                if self.board.is_endless()
+                    || self.register_words().is_none_or(|words| words > 4)
+                        && self.board.shape.graph.is_none()
+                        && !self.board.is_spatial =>
+            {
                 let mut members = Vec::new();
                 for way in Direction::among(self.board.shape.directions) {
                     let target = self.leap(cell, way.index().into(), Operand::ONE, span)?;
                     // On a ring of one cell, a step leads back to the start.
-                    let (member, has_moved) = (self.member(target), if self.board.shape.periods.contains(&Some(1)) { self.b.ne(target, cell) } else { Operand::ONE });
+                    let (member, has_moved) = (
+                        self.member(target),
+                        if self.board.shape.periods.contains(&Some(1)) {
+                            self.b.ne(target, cell)
+                        } else {
+                            Operand::ONE
+                        },
+                    );
                     let is_present = self.b.fold(Binary::And, [member.is_present, is_present, has_moved]);
                     members.push(Member { is_present, ..member });
                 }
@@ -126,7 +164,9 @@ impl<'a> Lowerer<'a> {
             _ => {
                 let near = match self.shifted(of, None, span)? {
                     Some(shifted) => shifted,
-                    None if self.register_words().is_some() && self.is_hooked() => self.neighbours_one_by_one(of, span)?,
+                    None if self.register_words().is_some() && self.is_hooked() => {
+                        self.neighbours_one_by_one(of, span)?
+                    }
                     None => self.kernel_set(&kernels::NEIGHBOURS, &[Argument::Set(of.clone())], span)?,
                 };
                 Ok(Cells { most: near.most.min(self.most(of).saturating_mul(self.board.most_neighbours())), ..near })
@@ -145,7 +185,14 @@ impl<'a> Lowerer<'a> {
 
     /// Walks from `start` for as long as the cells are in `over`, and runs `pass` on each. Gives
     /// the cell that stops it, or `nowhere`.
-    fn walk(&mut self, start: Operand, way: Operand, over: &Cells, span: Span, pass: Body<'_, 'a, Operand>) -> Fallible<Operand> {
+    fn walk(
+        &mut self,
+        start: Operand,
+        way: Operand,
+        over: &Cells,
+        span: Span,
+        pass: Body<'_, 'a, Operand>,
+    ) -> Fallible<Operand> {
         let mut current = self.holding(&Type::Cell, Value::Word(start), span)?;
         let wraps = self.board.shape.periods != [None; 2];
         self.repeat(LoopKind::Reads, span, &mut |this, done| {
@@ -165,12 +212,18 @@ impl<'a> Lowerer<'a> {
 
     fn slide(&mut self, from: &Cells, way: Operand, over: Option<Cells>, span: Span) -> Fallible<Cells> {
         if self.board.is_endless() && over.as_ref().is_none_or(|over| over.is_complement) {
-            return Err(self.endless(span, "this slide may never stop").hint("give it a set that has an end to go `over:`"));
+            return Err(self
+                .endless(span, "this slide may never stop")
+                .hint("give it a set that has an end to go `over:`"));
         }
         let passed = match (self.as_few(from).as_deref(), &over) {
             (Some(&[Member { cell, is_present }]), None) => {
                 let cell = self.b.select(is_present, cell, self.board.nowhere);
-                self.kernel_set(&kernels::RAY, &[Argument::Word(cell, Type::Cell), Argument::Word(way, Type::Direction)], span)?
+                self.kernel_set(
+                    &kernels::RAY,
+                    &[Argument::Word(cell, Type::Cell), Argument::Word(way, Type::Direction)],
+                    span,
+                )?
             }
             _ => {
                 let over = over.unwrap_or_else(|| self.no_cells().complement());
@@ -182,7 +235,10 @@ impl<'a> Lowerer<'a> {
                 }
                 let mut passed = self.holding(&Type::cells(), Value::Cells(self.no_cells()), span)?;
                 self.for_any_order(from, LoopKind::Reads, span, &mut |this, start| {
-                    this.walk(start, way, &over, span, &mut |this, cell| this.include(&mut passed, this.one_cell(cell), span)).map(drop)
+                    this.walk(start, way, &over, span, &mut |this, cell| {
+                        this.include(&mut passed, this.one_cell(cell), span)
+                    })
+                    .map(drop)
                 })?;
                 self.held(&passed).cells()
             }
@@ -217,7 +273,9 @@ impl<'a> Lowerer<'a> {
 
     fn flood(&mut self, from: Cells, over: &Cells, span: Span) -> Fallible<Cells> {
         if self.board.is_endless() && over.is_complement {
-            return Err(self.endless(span, "this flood may never stop").hint("give it a set that has an end to go `over:`"));
+            return Err(self
+                .endless(span, "this flood may never stop")
+                .hint("give it a set that has an end to go `over:`"));
         }
         let over = self.evaluated(over, span)?;
         let seeds = self.combine(SetOp::Common, from, over.clone(), span)?;
@@ -229,7 +287,8 @@ impl<'a> Lowerer<'a> {
 
     fn connected(&mut self, cells: &Cells, span: Span) -> Fallible<Operand> {
         let cells = self.evaluated(cells, span)?;
-        let (mut result, done, count) = (self.holder(&Type::Bool, false), self.b.label(), self.count_cells(&cells, span)?);
+        let (mut result, done, count) =
+            (self.holder(&Type::Bool, false), self.b.label(), self.count_cells(&cells, span)?);
         let is_tiny = self.b.le(count, 1);
         self.hold(&mut result, Value::Word(is_tiny), span)?;
         // Most sets have a cell with no neighbour in the set, which spares the flood.
@@ -250,11 +309,17 @@ impl<'a> Lowerer<'a> {
 
     /// The cells from each waypoint straight to the next.
     fn path(&mut self, waypoints: &Value, span: Span) -> Fallible<Value> {
-        let known = self.known_items(waypoints).and_then(|items| items.map(|item| item.word().constant()).collect::<Option<Vec<_>>>());
-        let waypoints = known.ok_or_else(|| Problem::new(Code::NotConstant, span, "a path has to be the same in every position").hint("`between` takes any two cells"))?;
+        let known = self
+            .known_items(waypoints)
+            .and_then(|items| items.map(|item| item.word().constant()).collect::<Option<Vec<_>>>());
+        let waypoints = known.ok_or_else(|| {
+            Problem::new(Code::NotConstant, span, "a path has to be the same in every position")
+                .hint("`between` takes any two cells")
+        })?;
         let mut cells = Vec::from_iter(waypoints.first().copied());
         for &[from, to] in waypoints.array_windows().filter(|[from, to]| from != to) {
-            let message = || format!("no line of the board leads from {} to {}", self.board.name(from), self.board.name(to));
+            let message =
+                || format!("no line of the board leads from {} to {}", self.board.name(from), self.board.name(to));
             cells.extend(self.board.between(from, to).ok_or_else(|| Problem::new(Code::BadCell, span, message()))?);
             cells.push(to);
         }

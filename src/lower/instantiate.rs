@@ -40,7 +40,12 @@ pub fn instantiate(game: &Checked, settings: &[Option<Setting>], hooks: bool, pu
         options: vec![None; game.options.len()],
         settings,
         players: 0,
-        constants: Constants::new(Fixed { board: Arc::clone(&board), tables: Vec::new(), position: Default::default(), keys: Vec::new() }),
+        constants: Constants::new(Fixed {
+            board: Arc::clone(&board),
+            tables: Vec::new(),
+            position: Default::default(),
+            keys: Vec::new(),
+        }),
         board,
         layout: Layout::new(),
         checks: Default::default(),
@@ -67,9 +72,13 @@ pub fn instantiate(game: &Checked, settings: &[Option<Setting>], hooks: bool, pu
     lowerer.build_board()?;
     lowerer.meet_requirements()?;
     lowerer.lay_out()?;
-    let looks = game.looks.iter().map(|(pattern, _)| {
-        Ok(lowerer.folding(|this| this.pattern(pattern))?.into_iter().map(|plane| plane?.constant()).collect())
-    }).collect::<Fallible<_>>()?;
+    let looks = game
+        .looks
+        .iter()
+        .map(|(pattern, _)| {
+            Ok(lowerer.folding(|this| this.pattern(pattern))?.into_iter().map(|plane| plane?.constant()).collect())
+        })
+        .collect::<Fallible<_>>()?;
     let markings = game.markings.iter().map(|(cells, _)| lowerer.constant_cells(cells)).collect::<Fallible<_>>()?;
     Ok(Instance { options, players: lowerer.players, looks, markings, program: lowerer.program(purpose)? })
 }
@@ -88,7 +97,9 @@ impl<'a> Lowerer<'a> {
     /// A constant that has to lie in `low..=high`.
     fn constant_in(&mut self, expr: &'a Expr, low: i64, high: i64, what: &str) -> Fallible<u64> {
         let number = self.constant_word(expr)?;
-        self.folding(|this| this.rank_in(number.into(), Extent { low, count: (high - low + 1) as usize }, what, expr.span))?;
+        self.folding(|this| {
+            this.rank_in(number.into(), Extent { low, count: (high - low + 1) as usize }, what, expr.span)
+        })?;
         Ok(number)
     }
 
@@ -97,7 +108,11 @@ impl<'a> Lowerer<'a> {
         if let Some(numbers) = &self.game.players.numbers {
             let (first, last) = self.constant_range(numbers)?;
             if first != 1 || last < 1 {
-                return Err(Problem::new(Code::OutOfRange, numbers.span, format!("players are numbered from 1, and this is {first}..{last}")));
+                return Err(Problem::new(
+                    Code::OutOfRange,
+                    numbers.span,
+                    format!("players are numbered from 1, and this is {first}..{last}"),
+                ));
             }
             if last > limits::PLAYERS as i64 {
                 return Err(Problem::past_limit(numbers.span, limits::PLAYERS, "players"));
@@ -172,19 +187,36 @@ impl<'a> Lowerer<'a> {
             let layout = self.lay_out_var(var)?;
             self.layout.vars.push(layout);
         }
-        self.limit = game.limit.as_ref().map(|(moves, _)| self.constant_in(moves, 0, limits::NUMBER, "a move limit")).transpose()?;
+        self.limit = game
+            .limit
+            .as_ref()
+            .map(|(moves, _)| self.constant_in(moves, 0, limits::NUMBER, "a move limit"))
+            .transpose()?;
         Ok(())
     }
 
     /// In the order of their codes: by kind, and then by attribute with the last changing fastest.
     fn list_pieces(&mut self) -> Fallible<()> {
         for (index, kind) in self.game.kinds.iter().enumerate() {
-            let lacking = self.layout.groups.iter().enumerate().map(|(group, own)| if Some(group) == self.layout.kind_group { index } else { own.planes - 1 } as u64);
+            let lacking =
+                self.layout.groups.iter().enumerate().map(
+                    |(group, own)| if Some(group) == self.layout.kind_group { index } else { own.planes - 1 } as u64,
+                );
             let mut pieces = vec![lacking.collect::<Vec<u64>>()];
             for &attribute in &kind.attributes {
                 let AttributeLayout { group, extent } = self.layout.attributes[attribute];
-                let with = |planes: &Vec<u64>, value: usize| planes.iter().enumerate().map(|(own, &plane)| if own == group { value as u64 } else { plane }).collect();
-                pieces = pieces.iter().flat_map(|planes| (0..extent.count).map(move |value| with(planes, value))).take(limits::PIECES + 1).collect();
+                let with = |planes: &Vec<u64>, value: usize| {
+                    planes
+                        .iter()
+                        .enumerate()
+                        .map(|(own, &plane)| if own == group { value as u64 } else { plane })
+                        .collect()
+                };
+                pieces = pieces
+                    .iter()
+                    .flat_map(|planes| (0..extent.count).map(move |value| with(planes, value)))
+                    .take(limits::PIECES + 1)
+                    .collect();
             }
             self.layout.pieces.extend(pieces.into_iter().map(|planes| (index, planes)));
             if self.layout.pieces.len() > limits::PIECES {
@@ -202,8 +234,14 @@ impl<'a> Lowerer<'a> {
         if self.board.is_endless() {
             return Err(self.endless(height.span, "there are no stacks"));
         }
-        let base = self.layout.reserve(1, Width::Byte.words((self.board.nowhere as usize + 1) * (levels + 1)), false, height.span)?;
-        let holding = self.game.uses.holding.then(|| self.reserve_sets(self.layout.pieces.len(), height.span)).transpose()?;
+        let base = self.layout.reserve(
+            1,
+            Width::Byte.words((self.board.nowhere as usize + 1) * (levels + 1)),
+            false,
+            height.span,
+        )?;
+        let holding =
+            self.game.uses.holding.then(|| self.reserve_sets(self.layout.pieces.len(), height.span)).transpose()?;
         self.layout.stacks = Some(Stacks { base, levels, holding });
         Ok(())
     }

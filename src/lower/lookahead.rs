@@ -39,12 +39,19 @@ impl<'a> Lowerer<'a> {
     fn capture_locals(&mut self, expr: &'a Expr, is_for_call: bool) -> Fallible<()> {
         let mut values = Vec::new();
         for &local in &expr.locals {
-            if let Some(Binding::Value(value)) = self.env[local].clone().filter(|binding| !matches!(binding, Binding::Value(value) if value.is_constant())) {
+            if let Some(Binding::Value(value)) = self.env[local]
+                .clone()
+                .filter(|binding| !matches!(binding, Binding::Value(value) if value.is_constant()))
+            {
                 values.push((local, self.frozen(value, expr.span)?));
             }
         }
         for (local, value) in values {
-            let binding = if is_for_call { self.keep(&value, &self.rough_type(&value), (self.site(expr), 1 + local), expr.span)? } else { value.into() };
+            let binding = if is_for_call {
+                self.keep(&value, &self.rough_type(&value), (self.site(expr), 1 + local), expr.span)?
+            } else {
+                value.into()
+            };
             self.bind(local, binding);
         }
         Ok(())
@@ -61,7 +68,8 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn can(&mut self, expr: &'a Expr, block: &'a [Stmt]) -> Fallible<Operand> {
         if self.is_one_choice(block) && !self.game.uses.board_history {
-            let (versions, env, filters) = (self.b.versions(), Rc::clone(&self.env), std::mem::take(&mut self.script.filters));
+            let (versions, env, filters) =
+                (self.b.versions(), Rc::clone(&self.env), std::mem::take(&mut self.script.filters));
             let any = self.can_choose(block)?;
             self.b.restored(versions);
             (self.env, self.script.filters) = (env, filters);
@@ -76,13 +84,18 @@ impl<'a> Lowerer<'a> {
 
     /// Whether `block` can be finished exactly when its first decision has a move.
     fn is_one_choice(&self, block: &[Stmt]) -> bool {
-        let Some(first) = block.iter().position(|statement| !matches!(statement.kind, StmtKind::Let { .. })) else { return false };
-        cannot_fail(&block[first + 1..]) && match &block[first].kind {
-            StmtKind::Choose(decision) => decision.otherwise.is_none() && decision.verbs.iter().all(|verb| cannot_fail(&verb.body)),
-            StmtKind::Call { rule, .. } => self.is_one_choice(&self.game.rules[*rule].body),
-            StmtKind::As { body, .. } => self.is_one_choice(body),
-            _ => false,
-        }
+        let Some(first) = block.iter().position(|statement| !matches!(statement.kind, StmtKind::Let { .. })) else {
+            return false;
+        };
+        cannot_fail(&block[first + 1..])
+            && match &block[first].kind {
+                StmtKind::Choose(decision) => {
+                    decision.otherwise.is_none() && decision.verbs.iter().all(|verb| cannot_fail(&verb.body))
+                }
+                StmtKind::Call { rule, .. } => self.is_one_choice(&self.game.rules[*rule].body),
+                StmtKind::As { body, .. } => self.is_one_choice(body),
+                _ => false,
+            }
     }
 
     fn can_choose(&mut self, block: &'a [Stmt]) -> Fallible<Operand> {
@@ -94,8 +107,11 @@ impl<'a> Lowerer<'a> {
                 self.can_choose(rest)
             }
             StmtKind::Call { rule, arguments } => {
-                let parameters = arguments.iter().map(|argument| self.captured(argument, false)).collect::<Fallible<_>>()?;
-                self.inlined(self.site(statement), parameters, statement.span, |this| this.can_choose(&this.game.rules[*rule].body))
+                let parameters =
+                    arguments.iter().map(|argument| self.captured(argument, false)).collect::<Fallible<_>>()?;
+                self.inlined(self.site(statement), parameters, statement.span, |this| {
+                    this.can_choose(&this.game.rules[*rule].body)
+                })
             }
             StmtKind::As { player, body } => {
                 let (lender, player) = (self.mover(), self.word(player)?);
@@ -194,7 +210,11 @@ impl<'a> Lowerer<'a> {
     pub(super) fn need(&mut self, condition: &'a Expr, span: Span) -> Fallible<()> {
         let (holds, met) = (self.word(condition)?, self.b.label());
         if self.b.leave_if(holds, met) {
-            self.dead_end(Problem::new(Code::DeadEnd, span, "this is not so, and no decision before it could have made it so"))?;
+            self.dead_end(Problem::new(
+                Code::DeadEnd,
+                span,
+                "this is not so, and no decision before it could have made it so",
+            ))?;
         }
         self.b.enter(met);
         Ok(())
@@ -219,7 +239,11 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn visits(&mut self, expr: &'a Expr) -> Fallible<Operand> {
         if let Mode::Plain = self.script.mode {
-            let problem = Problem::new(Code::Misplaced, expr.span, "`visits` counts how often the script gets here, so it belongs in the script");
+            let problem = Problem::new(
+                Code::Misplaced,
+                expr.span,
+                "`visits` counts how often the script gets here, so it belongs in the script",
+            );
             return Err(problem.hint("keep its value with `let` before the decision"));
         }
         let next = self.visits.len() + 1;

@@ -40,8 +40,8 @@ use self::checks::Checks;
 use self::constants::Constants;
 use self::hooks::Hooks;
 pub use self::instantiate::{Instance, instantiate};
-pub use self::options::{OptionValues, Setting};
 use self::layout::Layout;
+pub use self::options::{OptionValues, Setting};
 use self::program::Node;
 use self::value::{Binding, Value};
 pub use self::verdict::{Reason, Refusal};
@@ -117,7 +117,13 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Lowers the body of a definition or a rule that is used at `site`.
-    fn inlined<T>(&mut self, site: Site, parameters: Vec<Binding>, span: Span, lower: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<T> {
+    fn inlined<T>(
+        &mut self,
+        site: Site,
+        parameters: Vec<Binding>,
+        span: Span,
+        lower: impl FnOnce(&mut Self) -> Fallible<T>,
+    ) -> Fallible<T> {
         if self.depth >= 2 * limits::CALL_DEPTH {
             return Err(Problem::past_limit(span, limits::CALL_DEPTH, "declarations that use one another in a chain"));
         }
@@ -136,7 +142,12 @@ impl<'a> Lowerer<'a> {
     fn apart<T>(&mut self, builder: Builder, lower: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<(T, Builder)> {
         let outer = std::mem::replace(&mut self.b, builder);
         self.b.origin = outer.origin;
-        let rest = (std::mem::take(&mut self.script), std::mem::take(&mut self.answers), self.env.clone(), self.hooks.suspend());
+        let rest = (
+            std::mem::take(&mut self.script),
+            std::mem::take(&mut self.answers),
+            self.env.clone(),
+            self.hooks.suspend(),
+        );
         let result = lower(self);
         let inner = std::mem::replace(&mut self.b, outer);
         self.operations += inner.operations;
@@ -146,14 +157,22 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Writes a function that other functions can call. `lower` is told its number.
-    fn function(&mut self, span: Span, lower: impl FnOnce(&mut Self, FunctionId) -> Fallible<()>) -> Fallible<FunctionId> {
+    fn function(
+        &mut self,
+        span: Span,
+        lower: impl FnOnce(&mut Self, FunctionId) -> Fallible<()>,
+    ) -> Fallible<FunctionId> {
         let id = self.function_with(Builder::new(None), lower)?;
         let (steps, fault) = (self.checks.last_cost.min(u64::from(u32::MAX)) as u32, self.runaway(span));
         self.functions[id as usize].blocks[0].insts.push(Inst::Charge { steps, fault });
         Ok(id)
     }
 
-    fn function_with(&mut self, builder: Builder, lower: impl FnOnce(&mut Self, FunctionId) -> Fallible<()>) -> Fallible<FunctionId> {
+    fn function_with(
+        &mut self,
+        builder: Builder,
+        lower: impl FnOnce(&mut Self, FunctionId) -> Fallible<()>,
+    ) -> Fallible<FunctionId> {
         let id = self.functions.len() as FunctionId;
         self.functions.push(Function::default());
         let ((), builder) = self.apart(builder, |this| lower(this, id))?;
@@ -166,14 +185,22 @@ impl<'a> Lowerer<'a> {
     fn spend(&mut self, span: Span) -> Fallible<()> {
         self.constants.steps += 1;
         if self.constants.steps > self.constants.budget {
-            return Err(Problem::past_limit(span, limits::LOAD_STEPS, "steps for working out what is the same in every position"));
+            return Err(Problem::past_limit(
+                span,
+                limits::LOAD_STEPS,
+                "steps for working out what is the same in every position",
+            ));
         }
         if self.operations + self.b.operations > limits::OPERATIONS {
             let problem = Problem::past_limit(span, limits::OPERATIONS, "operations in a game");
             return Err(problem.hint("each use of a definition or a rule counts in full"));
         }
         if self.b.frame_words() * 8 > limits::FRAME_BYTES {
-            return Err(Problem::past_limit(span, limits::FRAME_BYTES, "bytes for the values that one move works with"));
+            return Err(Problem::past_limit(
+                span,
+                limits::FRAME_BYTES,
+                "bytes for the values that one move works with",
+            ));
         }
         Ok(())
     }

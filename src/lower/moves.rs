@@ -1,11 +1,11 @@
 //! A move as one word, and the legal moves of a decision. Listing them, asking whether there
 //! is one, judging one and drawing one all start from the same [`Choice`].
 
+use super::Lowerer;
 use super::automaton::Offer;
 use super::flow::Body;
 use super::layout::Extent;
 use super::value::{List, Value};
-use super::Lowerer;
 use crate::board::{Board, Direction};
 use crate::check::tree::{Checked, Clause, Expr, ExprKind, STOP, Verb};
 use crate::check::types::Type;
@@ -66,7 +66,9 @@ pub struct Choice<'a> {
 
 pub(super) fn conjuncts<'a>(condition: &'a Expr, parts: &mut Vec<&'a Expr>) {
     match &*condition.kind {
-        ExprKind::Binary(Operator::And, left, right) => [left, right].into_iter().for_each(|side| conjuncts(side, parts)),
+        ExprKind::Binary(Operator::And, left, right) => {
+            [left, right].into_iter().for_each(|side| conjuncts(side, parts))
+        }
         _ => parts.push(condition),
     }
 }
@@ -78,7 +80,10 @@ impl<'a> Lowerer<'a> {
         verb.condition.iter().for_each(|condition| conjuncts(condition, &mut parts));
         for part in parts {
             let last_used = verb.arguments.iter().rposition(|argument| part.locals.contains(&argument.local));
-            if last_used.is_none() && self.is_static(part) && self.try_folding(|this| this.word(part))? == Some(Operand::ZERO) {
+            if last_used.is_none()
+                && self.is_static(part)
+                && self.try_folding(|this| this.word(part))? == Some(Operand::ZERO)
+            {
                 return Ok(None);
             }
             needed = last_used.map_or(0, |index| index + 1).max(needed);
@@ -101,13 +106,21 @@ impl<'a> Lowerer<'a> {
                 Ok(Value::List(List::Items(items.iter().filter(|item| seen.insert(item.word())).cloned().collect())))
             }
             (Value::List(_), Some(set)) => self.convert(values, ty, &set, span),
-            (Value::List(_), None) => Err(Problem::new(Code::NotConstant, span, "this list has to be the same in every position").hint("narrow it down with `where`")),
+            (Value::List(_), None) => {
+                Err(Problem::new(Code::NotConstant, span, "this list has to be the same in every position")
+                    .hint("narrow it down with `where`"))
+            }
             _ => Ok(values),
         }
     }
 
     /// Goes on only if the conditions that need `level` arguments hold.
-    pub(super) fn conditions(&mut self, choice: &Choice<'a>, level: usize, refused: crate::ir::Label) -> Fallible<bool> {
+    pub(super) fn conditions(
+        &mut self,
+        choice: &Choice<'a>,
+        level: usize,
+        refused: crate::ir::Label,
+    ) -> Fallible<bool> {
         for &condition in &choice.conditions[level] {
             let holds = self.word(condition)?;
             self.observe(condition, holds);
@@ -123,7 +136,12 @@ impl<'a> Lowerer<'a> {
             let binding = self.env[argument.local].clone().expect("the arguments are bound");
             let mut value = self.value_of(&binding).word();
             if field.low != 0 {
-                value = self.rank_in(value, Extent { low: field.low, count: 1 << field.bits }, "a number in a move", argument.values.span)?;
+                value = self.rank_in(
+                    value,
+                    Extent { low: field.low, count: 1 << field.bits },
+                    "a number in a move",
+                    argument.values.span,
+                )?;
             }
             parts.push(self.b.shl(value, field.shift));
         }
@@ -132,11 +150,14 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn decode(&mut self, verb: &Verb, chosen: Operand) -> Vec<Operand> {
         let fields: Vec<Field> = fields(&self.game.verbs[verb.signature].arguments, &self.board).collect();
-        fields.into_iter().map(|field| {
-            let shifted = self.b.shr(chosen, field.shift);
-            let bits = self.b.and(shifted, (1u64 << field.bits) - 1);
-            self.b.add(bits, field.low)
-        }).collect()
+        fields
+            .into_iter()
+            .map(|field| {
+                let shifted = self.b.shr(chosen, field.shift);
+                let bits = self.b.and(shifted, (1u64 << field.bits) - 1);
+                self.b.add(bits, field.low)
+            })
+            .collect()
     }
 
     pub(super) fn has_verb(&mut self, chosen: Operand, signature: usize) -> Operand {
@@ -156,12 +177,20 @@ impl<'a> Lowerer<'a> {
         offer.choices.iter().try_for_each(|choice| self.each_completion(offer, choice, 0, body))
     }
 
-    fn each_completion(&mut self, offer: &Offer<'a>, choice: &Choice<'a>, level: usize, body: Body<'_, 'a, [Operand; 2]>) -> Fallible<()> {
+    fn each_completion(
+        &mut self,
+        offer: &Offer<'a>,
+        choice: &Choice<'a>,
+        level: usize,
+        body: Body<'_, 'a, [Operand; 2]>,
+    ) -> Fallible<()> {
         let refused = self.b.label();
         if self.conditions(choice, level, refused)? {
             if let Some(argument) = choice.verb.arguments.get(level) {
                 let values = self.domain(argument)?;
-                self.for_clause(argument, &values, LoopKind::Reads, &mut |this, ()| this.each_completion(offer, choice, level + 1, body))?;
+                self.for_clause(argument, &values, LoopKind::Reads, &mut |this, ()| {
+                    this.each_completion(offer, choice, level + 1, body)
+                })?;
             } else {
                 let (chosen, weight) = (self.encode(choice.verb)?, self.weight(choice.verb)?);
                 let is_possible = self.b.ne(weight, 0);

@@ -40,7 +40,9 @@ impl<'a> Lowerer<'a> {
     pub(super) fn option_values(&mut self, option: &'a GameOption) -> Fallible<OptionValues> {
         let ty = &option.default.ty;
         let words: Vec<u64> = match option.range.as_ref().map(|range| self.constant(range)).transpose()? {
-            Some(Value::Range(Operand::Constant(low), Operand::Constant(high))) => return Ok(OptionValues::Range(low as i64, high as i64)),
+            Some(Value::Range(Operand::Constant(low), Operand::Constant(high))) => {
+                return Ok(OptionValues::Range(low as i64, high as i64));
+            }
             Some(set) => bits(set.word().constant().unwrap_or(0)).collect(),
             None => (0..self.extent_of(ty).map_or(0, |extent| extent.count as u64)).collect(),
         };
@@ -60,18 +62,22 @@ impl<'a> Lowerer<'a> {
                     &Some(Setting::OfTest(test, setting)) => &self.game.tests[test].settings[setting].1,
                     _ => &option.default,
                 };
-                let word = self.inlined(self.site(option), Vec::new(), written.span, |this| this.constant_word(written))?;
+                let word =
+                    self.inlined(self.site(option), Vec::new(), written.span, |this| this.constant_word(written))?;
                 (spell(self.game, &self.board, ty, word), Some(written.span))
             }
         };
         if let (Some(fixed), Some(_)) = (option.fixed, &self.settings[index]) {
             let own = self.constant_word(&option.default)?;
             if !spell(self.game, &self.board, ty, own).eq_ignore_ascii_case(&text) {
-                return Err(Problem::new(Code::Option, span, format!("`{name}` is fixed in this variant")).related(fixed, "it is fixed here"));
+                return Err(Problem::new(Code::Option, span, format!("`{name}` is fixed in this variant"))
+                    .related(fixed, "it is fixed here"));
             }
         }
         let value = match &allowed {
-            OptionValues::Range(low, high) => text.parse::<i64>().ok().filter(|number| (low..=high).contains(&number)).map(|number| number as u64),
+            OptionValues::Range(low, high) => {
+                text.parse::<i64>().ok().filter(|number| (low..=high).contains(&number)).map(|number| number as u64)
+            }
             OptionValues::Listed(values) => {
                 let place = values.iter().position(|value| value.to_lowercase() == text.to_lowercase());
                 place.map(|place| if *ty == Type::Number { text.parse().unwrap_or(0) } else { place as u64 })
@@ -90,7 +96,9 @@ impl<'a> Lowerer<'a> {
             match self.constant_word(condition) {
                 Ok(0) => return Err(Problem::new(Code::Option, condition.span, reason.text.clone())),
                 // One that asks about the board is asked again once there is a board.
-                Err(problem) if problem.code != Code::NotConstant || self.stage == super::Stage::Board => return Err(problem),
+                Err(problem) if problem.code != Code::NotConstant || self.stage == super::Stage::Board => {
+                    return Err(problem);
+                }
                 _ => {}
             }
         }

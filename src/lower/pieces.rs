@@ -35,7 +35,12 @@ impl<'a> Lowerer<'a> {
 
     /// The cells that show a piece of the mover's, or of another player's.
     pub(super) fn owned(&mut self, is_mine: bool, span: Span) -> Fallible<Cells> {
-        let owner = self.game.attributes.iter().position(|attribute| attribute.name.text == "owner").expect("the checker requires an owner");
+        let owner = self
+            .game
+            .attributes
+            .iter()
+            .position(|attribute| attribute.name.text == "owner")
+            .expect("the checker requires an owner");
         let (group, mover) = (self.layout.attributes[owner].group, self.mover());
         if is_mine || self.players == 2 {
             let player = self.b.xor(mover, !is_mine);
@@ -53,7 +58,9 @@ impl<'a> Lowerer<'a> {
     fn attribute_plane(&mut self, attribute: usize, value: &'a Expr) -> Fallible<Operand> {
         let (word, extent) = (self.word(value)?, self.layout.attributes[attribute].extent);
         match value.ty {
-            Type::Number => self.rank_in(word, extent, &format!("`{}`", self.game.attributes[attribute].name.text), value.span),
+            Type::Number => {
+                self.rank_in(word, extent, &format!("`{}`", self.game.attributes[attribute].name.text), value.span)
+            }
             _ => Ok(word),
         }
     }
@@ -73,7 +80,10 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn showing(&mut self, pattern: &'a Pattern, span: Span) -> Fallible<Cells> {
         let mut planes = self.pattern(pattern)?;
-        let is_rival = |kind: usize| kind != pattern.kind && pattern.attributes.iter().all(|(attribute, _)| self.game.kinds[kind].attributes.contains(attribute));
+        let is_rival = |kind: usize| {
+            kind != pattern.kind
+                && pattern.attributes.iter().all(|(attribute, _)| self.game.kinds[kind].attributes.contains(attribute))
+        };
         if let Some(group) = self.layout.kind_group.filter(|_| !(0..self.game.kinds.len()).any(is_rival)) {
             planes[group] = None;
         }
@@ -114,7 +124,9 @@ impl<'a> Lowerer<'a> {
         let plane = self.top_plane(layout.group, cell, span)?;
         if self.layout.groups[layout.group].planes > layout.extent.count {
             let (has_it, name) = (self.b.below(plane, layout.extent.count), &self.game.attributes[attribute].name.text);
-            self.ensure(has_it, (cell, Type::Cell), || Problem::new(Code::BadCell, span, format!("the piece on {{}} has no `{name}`")))?;
+            self.ensure(has_it, (cell, Type::Cell), || {
+                Problem::new(Code::BadCell, span, format!("the piece on {{}} has no `{name}`"))
+            })?;
         }
         Ok(plane)
     }
@@ -125,7 +137,13 @@ impl<'a> Lowerer<'a> {
         Ok(self.b.add(plane, self.layout.attributes[attribute].extent.low))
     }
 
-    pub(super) fn set_attribute(&mut self, attribute: usize, cell: &'a Expr, value: &'a Expr, span: Span) -> Fallible<()> {
+    pub(super) fn set_attribute(
+        &mut self,
+        attribute: usize,
+        cell: &'a Expr,
+        value: &'a Expr,
+        span: Span,
+    ) -> Fallible<()> {
         let (cell, new) = (self.word(cell)?, self.attribute_plane(attribute, value)?);
         let (old, group) = (self.present_plane(attribute, cell, span)?, self.layout.attributes[attribute].group);
         self.mark_plane(group, old, cell, SetOp::Without, span)?;
@@ -152,7 +170,9 @@ impl<'a> Lowerer<'a> {
         self.ensure(is_free, (cell, Type::Cell), || already_occupied(span))?;
         if self.board.is_endless() {
             let is_near = self.kernel_word(&kernels::IS_IN_REACH, &[number(cell)], span)?;
-            self.ensure_plain(is_near, || Problem::past_limit(span, limits::ENDLESS_REACH, "cells from the middle of an endless board"))?;
+            self.ensure_plain(is_near, || {
+                Problem::past_limit(span, limits::ENDLESS_REACH, "cells from the middle of an endless board")
+            })?;
         }
         self.mark(piece, cell, SetOp::Union, span)
     }
@@ -171,7 +191,11 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn put(&mut self, pattern: &'a Pattern, cells: &'a Expr, span: Span) -> Fallible<()> {
         let (named, cells) = (self.pattern(pattern)?, self.cells(cells)?);
-        let piece: Piece = named.iter().zip(&self.layout.groups).map(|(index, group)| index.unwrap_or((group.planes - 1).into())).collect();
+        let piece: Piece = named
+            .iter()
+            .zip(&self.layout.groups)
+            .map(|(index, group)| index.unwrap_or((group.planes - 1).into()))
+            .collect();
         let cells = self.targets(cells, span)?;
         self.for_any_order(&cells, LoopKind::Writes, span, &mut |this, cell| match this.layout.stacks {
             Some(_) => this.push_piece(pattern.kind, &piece, cell, span),
@@ -181,15 +205,20 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn discard(&mut self, cells: &'a Expr, level: Option<&'a Expr>, span: Span) -> Fallible<()> {
         let (cells, occupied) = (self.cells(cells)?, self.plane(OCCUPIED, Operand::ZERO));
-        let kept = level.map(|level| {
-            let number = self.word(level)?;
-            let is_level = self.b.lt(0, number);
-            self.ensure(is_level, (number, Type::Number), || Problem::new(Code::OutOfRange, level.span, "levels count from 1, and this is {}"))?;
-            Ok(self.b.sub(number, 1))
-        }).transpose()?;
+        let kept = level
+            .map(|level| {
+                let number = self.word(level)?;
+                let is_level = self.b.lt(0, number);
+                self.ensure(is_level, (number, Type::Number), || {
+                    Problem::new(Code::OutOfRange, level.span, "levels count from 1, and this is {}")
+                })?;
+                Ok(self.b.sub(number, 1))
+            })
+            .transpose()?;
         let cells = self.combine(SetOp::Common, cells, occupied, span)?;
         let (cells, spared) = (self.targets(cells, span)?, self.b.label());
-        let is_above_all = if self.layout.stacks.is_some() { Operand::ZERO } else { self.b.ne(kept.unwrap_or(Operand::ZERO), 0) };
+        let is_above_all =
+            if self.layout.stacks.is_some() { Operand::ZERO } else { self.b.ne(kept.unwrap_or(Operand::ZERO), 0) };
         if self.b.leave_if(is_above_all, spared) {
             self.for_any_order(&cells, LoopKind::Writes, span, &mut |this, cell| {
                 if this.layout.stacks.is_some() {
@@ -216,7 +245,8 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn shift(&mut self, cells: &'a Expr, way: &'a Expr, span: Span) -> Fallible<()> {
         if self.layout.stacks.is_some() || self.board.shape.graph.is_some() {
-            return Err(Problem::new(Code::Board, span, "`shift` needs a board with directions and without stacks").hint("move the pieces one by one with `carry`"));
+            return Err(Problem::new(Code::Board, span, "`shift` needs a board with directions and without stacks")
+                .hint("move the pieces one by one with `carry`"));
         }
         self.forgo_caches(span);
         let (cells, way) = (self.cells(cells)?, self.word(way)?);
@@ -224,7 +254,10 @@ impl<'a> Lowerer<'a> {
         for group in 0..self.layout.groups.len() {
             for index in 0..self.layout.groups[group].planes {
                 let plane = self.plane(group, index.into());
-                let (moving, staying) = (self.combine(SetOp::Common, plane.clone(), cells.clone(), span)?, self.combine(SetOp::Without, plane, cells.clone(), span)?);
+                let (moving, staying) = (
+                    self.combine(SetOp::Common, plane.clone(), cells.clone(), span)?,
+                    self.combine(SetOp::Without, plane, cells.clone(), span)?,
+                );
                 let moved = self.step(&moving, way, Operand::ONE, span)?;
                 if group == OCCUPIED {
                     let hit = self.combine(SetOp::Common, moved.clone(), staying.clone(), span)?;
@@ -233,7 +266,10 @@ impl<'a> Lowerer<'a> {
                     let is_clear = self.b.not(any);
                     self.ensure(is_clear, (first, Type::Cell), || already_occupied(span))?;
                 }
-                let (result, address) = (self.combine(SetOp::Union, staying, moved, span)?, self.set_at(self.layout.groups[group].base, index.into()));
+                let (result, address) = (
+                    self.combine(SetOp::Union, staying, moved, span)?,
+                    self.set_at(self.layout.groups[group].base, index.into()),
+                );
                 self.write_cells(address, &result, span)?;
             }
         }
@@ -242,5 +278,6 @@ impl<'a> Lowerer<'a> {
 }
 
 fn already_occupied(span: Span) -> Problem {
-    Problem::new(Code::BadCell, span, "{} already holds a piece").hint("`discard` that one first, or let pieces pile up with `stacks up to 2`")
+    Problem::new(Code::BadCell, span, "{} already holds a piece")
+        .hint("`discard` that one first, or let pieces pile up with `stacks up to 2`")
 }

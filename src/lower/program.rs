@@ -19,7 +19,9 @@ use crate::syntax::ast::Step;
 pub enum Purpose {
     Play,
     /// Also random games, which leave a trail of their moves if they are recorded.
-    Playouts { are_recorded: bool },
+    Playouts {
+        are_recorded: bool,
+    },
     /// Its judges also give the values that refused a move.
     Explain,
     /// Also the steps of the test with this number.
@@ -101,11 +103,21 @@ impl<'a> Lowerer<'a> {
         let step = self.step_function(matches!(purpose, Purpose::Test(_)))?;
         let score = self.score_function()?;
         let test_steps = if let Purpose::Test(test) = purpose { self.test_functions(test)? } else { Vec::new() };
-        let playouts = if let Purpose::Playouts { are_recorded } = purpose { Some(self.playouts(are_recorded)?) } else { None };
+        let playouts =
+            if let Purpose::Playouts { are_recorded } = purpose { Some(self.playouts(are_recorded)?) } else { None };
 
-        let scored = score.map(|score| liveness::reads_by_function(&self.functions).swap_remove(score as usize)).unwrap_or_default();
-        let identity = |header: &[usize], live: &Live| self.layout.select(|base| header.contains(&base) || self.layout.is_board(base) || live.contains(&base) || scored.contains(&base));
-        let mut keys = vec![identity(&[MOVER, PLAYING], &self.layout.vars.iter().map(|var| var.base).collect()); self.visits.len() + 1];
+        let scored = score
+            .map(|score| liveness::reads_by_function(&self.functions).swap_remove(score as usize))
+            .unwrap_or_default();
+        let identity = |header: &[usize], live: &Live| {
+            self.layout.select(|base| {
+                header.contains(&base) || self.layout.is_board(base) || live.contains(&base) || scored.contains(&base)
+            })
+        };
+        let mut keys = vec![
+            identity(&[MOVER, PLAYING], &self.layout.vars.iter().map(|var| var.base).collect());
+            self.visits.len() + 1
+        ];
         keys[super::lookahead::BOARD_KEY] = self.layout.select(|base| self.layout.is_board(base));
         for (probe, live) in liveness::at_probes(&self.functions, step) {
             match probe.checked_sub(FIRST_VISIT_PROBE) {
@@ -116,8 +128,18 @@ impl<'a> Lowerer<'a> {
         let final_identity = identity(&[NODE, WINNERS], &Live::new());
 
         let frames = |is_called: bool| {
-            let is_callee = |id: usize| self.functions.iter().flat_map(|function| &function.blocks).flat_map(|block| &block.insts).any(|inst| matches!(*inst, Inst::Call { function, .. } if function as usize == id));
-            let sizes = self.functions.iter().enumerate().filter(|&(id, function)| function.frame_words > 0 && (!is_called || is_callee(id)));
+            let is_callee = |id: usize| {
+                self.functions
+                    .iter()
+                    .flat_map(|function| &function.blocks)
+                    .flat_map(|block| &block.insts)
+                    .any(|inst| matches!(*inst, Inst::Call { function, .. } if function as usize == id))
+            };
+            let sizes = self
+                .functions
+                .iter()
+                .enumerate()
+                .filter(|&(id, function)| function.frame_words > 0 && (!is_called || is_callee(id)));
             sizes.map(|(_, function)| function.frame_words as usize).max().unwrap_or(0)
         };
         // Like the state, these have a word to spare.

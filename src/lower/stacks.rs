@@ -75,7 +75,9 @@ impl<'a> Lowerer<'a> {
         let (stack, levels) = (self.stack(cell), self.stacks().levels);
         let height = self.b.load(stack);
         let (has_room, taller) = (self.b.below(height, levels), self.b.add(height, 1));
-        self.ensure(has_room, (cell, Type::Cell), || Problem::new(Code::BadCell, span, format!("the stack on {{}} is full: it holds up to {levels}")))?;
+        self.ensure(has_room, (cell, Type::Cell), || {
+            Problem::new(Code::BadCell, span, format!("the stack on {{}} is full: it holds up to {levels}"))
+        })?;
         self.store_at(stack, taller, code);
         self.b.store(stack, taller);
         self.mark_holding(code, cell, SetOp::Union, span)
@@ -141,10 +143,15 @@ impl<'a> Lowerer<'a> {
         }
         let (pieces, planes) = (&self.layout.pieces, self.layout.groups[group].planes);
         let changed = |(kind, own): &(usize, Vec<u64>), plane: usize| {
-            let is_it = |(other, theirs): &(usize, Vec<u64>)| other == kind && (0..own.len()).all(|index| theirs[index] == if index == group { plane as u64 } else { own[index] });
+            let is_it = |(other, theirs): &(usize, Vec<u64>)| {
+                other == kind
+                    && (0..own.len())
+                        .all(|index| theirs[index] == if index == group { plane as u64 } else { own[index] })
+            };
             pieces.iter().position(is_it).unwrap_or(0) as u64
         };
-        let codes: Vec<u64> = pieces.iter().flat_map(|piece| (0..planes).map(move |plane| changed(piece, plane))).collect();
+        let codes: Vec<u64> =
+            pieces.iter().flat_map(|piece| (0..planes).map(move |plane| changed(piece, plane))).collect();
         let (old, height) = (self.top_code(cell), self.height(cell, span)?);
         let (row, below) = (self.b.mul(old, planes), self.b.sub(height, 1));
         let index = self.b.add(row, plane);
@@ -154,13 +161,24 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn holding_piece(&mut self, pattern: &'a Pattern, span: Span) -> Fallible<Cells> {
-        let Some(base) = self.layout.stacks.and_then(|stacks| stacks.holding) else { return self.showing(pattern, span) };
+        let Some(base) = self.layout.stacks.and_then(|stacks| stacks.holding) else {
+            return self.showing(pattern, span);
+        };
         let named = self.pattern(pattern)?;
         // One code for each combination of the attributes that the pattern leaves open.
-        let is_first = |planes: &[u64]| pattern.attributes.iter().all(|(attribute, _)| planes[self.layout.attributes[*attribute].group] == 0);
-        let pieces: Vec<Vec<u64>> = self.layout.pieces.iter().filter(|(kind, planes)| *kind == pattern.kind && is_first(planes)).map(|(_, planes)| planes.clone()).collect();
+        let is_first = |planes: &[u64]| {
+            pattern.attributes.iter().all(|(attribute, _)| planes[self.layout.attributes[*attribute].group] == 0)
+        };
+        let pieces: Vec<Vec<u64>> = self
+            .layout
+            .pieces
+            .iter()
+            .filter(|(kind, planes)| *kind == pattern.kind && is_first(planes))
+            .map(|(_, planes)| planes.clone())
+            .collect();
         pieces.into_iter().try_fold(self.no_cells(), |union, open| {
-            let planes: Vec<Operand> = named.iter().zip(open).map(|(named, open)| named.unwrap_or(open.into())).collect();
+            let planes: Vec<Operand> =
+                named.iter().zip(open).map(|(named, open)| named.unwrap_or(open.into())).collect();
             let code = self.code(pattern.kind, &planes);
             let plane = Cells::new(Form::Stored(self.set_at(base, code)), self.most_cells());
             self.combine(SetOp::Union, union, plane, span)
@@ -174,7 +192,8 @@ impl<'a> Lowerer<'a> {
             let showing = self.showing(pattern, span)?;
             return self.contains(&showing, cell, span);
         }
-        let (named, stack, mut found) = (self.pattern(pattern)?, self.stack(cell), self.holding(&Type::Number, Value::Word(Operand::ZERO), span)?);
+        let (named, stack, mut found) =
+            (self.pattern(pattern)?, self.stack(cell), self.holding(&Type::Number, Value::Word(Operand::ZERO), span)?);
         let height = self.b.load(stack);
         self.for_numbers(Operand::ZERO, height, LoopKind::Reads, span, &mut |this, below| {
             let level = this.b.add(below, 1);

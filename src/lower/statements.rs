@@ -53,7 +53,11 @@ impl<'a> Lowerer<'a> {
         if self.is_static(expr) && value.is_constant() {
             return Ok(value.into());
         }
-        if outlasts { self.keep(&value, &expr.ty, (self.site(expr), 0), expr.span) } else { Ok(self.frozen(value, expr.span)?.into()) }
+        if outlasts {
+            self.keep(&value, &expr.ty, (self.site(expr), 0), expr.span)
+        } else {
+            Ok(self.frozen(value, expr.span)?.into())
+        }
     }
 
     fn statement(&mut self, statement: &'a Stmt, has_decision_after: bool) -> Fallible<()> {
@@ -123,8 +127,11 @@ impl<'a> Lowerer<'a> {
                 Ok(self.b.store(Address::state(MOVER), player))
             }
             StmtKind::Call { rule, arguments } => {
-                let parameters = arguments.iter().map(|argument| self.captured(argument, decides)).collect::<Fallible<_>>()?;
-                self.inlined(self.site(statement), parameters, span, |this| this.returnable(&this.game.rules[*rule].body))
+                let parameters =
+                    arguments.iter().map(|argument| self.captured(argument, decides)).collect::<Fallible<_>>()?;
+                self.inlined(self.site(statement), parameters, span, |this| {
+                    this.returnable(&this.game.rules[*rule].body)
+                })
             }
         }
     }
@@ -160,9 +167,18 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Runs `lower`, and then gives the move back to whoever has it now.
-    fn lending(&mut self, statement: &'a Stmt, decides: bool, lower: impl FnOnce(&mut Self) -> Fallible<()>) -> Fallible<()> {
+    fn lending(
+        &mut self,
+        statement: &'a Stmt,
+        decides: bool,
+        lower: impl FnOnce(&mut Self) -> Fallible<()>,
+    ) -> Fallible<()> {
         let mover = Value::Word(self.mover());
-        let lender = if decides { self.keep(&mover, &Type::Player, (self.site(statement), 0), statement.span)? } else { mover.into() };
+        let lender = if decides {
+            self.keep(&mover, &Type::Player, (self.site(statement), 0), statement.span)?
+        } else {
+            mover.into()
+        };
         let outer = self.script.lender.clone();
         self.script.lender.get_or_insert(lender.clone());
         lower(self)?;
@@ -193,7 +209,8 @@ impl<'a> Lowerer<'a> {
 
     /// A `for` with a decision inside keeps its collection and its place in the state.
     fn for_deciding(&mut self, statement: &'a Stmt, clause: &'a Clause, body: &'a [Stmt]) -> Fallible<()> {
-        let (span, site, item) = (statement.span, self.site(statement), clause.values.ty.item().unwrap_or(Type::Nothing));
+        let (span, site, item) =
+            (statement.span, self.site(statement), clause.values.ty.item().unwrap_or(Type::Nothing));
         let values = self.captured(&clause.values, true)?;
         let passes = self.keep(&Value::Word(Operand::ZERO), &Type::Number, (site, 0), span)?;
         self.repeat(LoopKind::Decides, span, &mut |this, done| {

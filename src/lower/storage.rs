@@ -30,7 +30,9 @@ impl Lowerer<'_> {
     /// With `is_straight`, no branch or loop may lie between giving it a value and reading it.
     pub(super) fn holder(&mut self, ty: &Type, is_straight: bool) -> Holder {
         let count = match ty {
-            _ if is_straight || self.constants.is_folding => return Holder { place: Place::Held(None), ty: ty.clone(), most: 0 },
+            _ if is_straight || self.constants.is_folding => {
+                return Holder { place: Place::Held(None), ty: ty.clone(), most: 0 };
+            }
             Type::Range => Some(2),
             _ if ty.is_cells() => self.register_words(),
             _ => Some(1),
@@ -92,7 +94,11 @@ impl Lowerer<'_> {
         };
         match &holder.ty {
             Type::Range => Value::Range(words[0], words[1]),
-            Type::List(_) => self.read(Address { index: words[0], ..Address::new(Space::Scratch, 0, Width::Word) }, &holder.ty, holder.most),
+            Type::List(_) => self.read(
+                Address { index: words[0], ..Address::new(Space::Scratch, 0, Width::Word) },
+                &holder.ty,
+                holder.most,
+            ),
             ty if ty.is_cells() => Value::Cells(self.of_words(words, holder.most)),
             ty => Value::of_word(words[0], ty),
         }
@@ -103,7 +109,14 @@ impl Lowerer<'_> {
         match ty {
             Type::Range => Value::Range(Operand::ONE, Operand::ZERO),
             Type::List(_) => Value::List(List::Items(Rc::new([]))),
-            Type::Cell => Value::Word(self.board.cells.first().copied().unwrap_or_else(|| self.board.centre().first().copied().unwrap_or(0)).into()),
+            Type::Cell => Value::Word(
+                self.board
+                    .cells
+                    .first()
+                    .copied()
+                    .unwrap_or_else(|| self.board.centre().first().copied().unwrap_or(0))
+                    .into(),
+            ),
             _ if ty.is_cells() => Value::Cells(self.no_cells()),
             _ => Value::of_word(Operand::ZERO, ty),
         }
@@ -114,7 +127,9 @@ impl Lowerer<'_> {
         match value {
             Value::Cells(cells) => self.most(cells),
             Value::Flags(flags) => flags.constant().map_or(limits::SET_VALUES, |flags| flags.count_ones() as usize),
-            Value::Range(Operand::Constant(low), Operand::Constant(high)) => (*high as i64 - *low as i64 + 1).max(0) as usize,
+            Value::Range(Operand::Constant(low), Operand::Constant(high)) => {
+                (*high as i64 - *low as i64 + 1).max(0) as usize
+            }
             Value::Range(..) => usize::MAX,
             Value::List(List::Items(items)) => items.len(),
             Value::List(List::Stored { most, .. }) => *most,
@@ -161,7 +176,9 @@ impl Lowerer<'_> {
         if let Value::List(_) = value {
             let count = self.b.load(address);
             let end = self.b.add(count, 1);
-            self.for_numbers(end, words.into(), LoopKind::Writes, span, &mut |this, index| Ok(this.store_at(address, index, 0)))?;
+            self.for_numbers(end, words.into(), LoopKind::Writes, span, &mut |this, index| {
+                Ok(this.store_at(address, index, 0))
+            })?;
         }
         Ok(())
     }
@@ -203,7 +220,11 @@ impl Lowerer<'_> {
             Value::Range(..) | Value::Shape(_) => return Err(misplaced_board(span)),
         };
         if address.space != Space::Table {
-            let problem = Problem::new(Code::NotConstant, span, "a list can hold only sets and lists that are the same in every position");
+            let problem = Problem::new(
+                Code::NotConstant,
+                span,
+                "a list can hold only sets and lists that are the same in every position",
+            );
             return Err(problem.hint("go through them without a list, as in `any(… for …)`"));
         }
         Ok(self.b.add(address.index, i64::from(address.base) + i64::from(address.offset)))
@@ -213,7 +234,9 @@ impl Lowerer<'_> {
     pub(super) fn item(&mut self, word: Operand, ty: &Type, most: usize) -> Value {
         match ty {
             _ if ty.is_cells() && self.register_words() == Some(1) => Value::Cells(self.of_words(vec![word], most)),
-            _ if ty.is_cells() || matches!(ty, Type::List(_)) => self.read(Address { index: word, ..Address::new(Space::Table, 0, Width::Word) }, ty, most),
+            _ if ty.is_cells() || matches!(ty, Type::List(_)) => {
+                self.read(Address { index: word, ..Address::new(Space::Table, 0, Width::Word) }, ty, most)
+            }
             _ => Value::of_word(word, ty),
         }
     }
@@ -222,9 +245,9 @@ impl Lowerer<'_> {
     pub(super) fn frozen(&mut self, value: Value, span: Span) -> Fallible<Value> {
         Ok(match value {
             Value::Cells(cells) => Value::Cells(self.frozen_cells(cells, span)?),
-            Value::List(List::Items(items)) if !items.iter().all(Value::is_constant) => {
-                Value::List(List::Items(items.iter().map(|item| self.frozen(item.clone(), span)).collect::<Fallible<_>>()?))
-            }
+            Value::List(List::Items(items)) if !items.iter().all(Value::is_constant) => Value::List(List::Items(
+                items.iter().map(|item| self.frozen(item.clone(), span)).collect::<Fallible<_>>()?,
+            )),
             Value::List(List::Stored { address, ref item, most }) if address.space == Space::State => {
                 let slot = self.b.frame_slot(1 + most);
                 self.write(slot, &value, span)?;
@@ -235,9 +258,19 @@ impl Lowerer<'_> {
     }
 
     /// Puts `value` in the state, in the place of `part` of `site`, so that it outlasts a decision.
-    pub(super) fn keep(&mut self, value: &Value, ty: &Type, (site, part): (Site, usize), span: Span) -> Fallible<Binding> {
+    pub(super) fn keep(
+        &mut self,
+        value: &Value,
+        ty: &Type,
+        (site, part): (Site, usize),
+        span: Span,
+    ) -> Fallible<Binding> {
         // The place must not depend on how much happens to be known about the value here.
-        let most = if matches!(value, Value::List(_)) { self.most_items(value).next_multiple_of(limits::SET_VALUES) } else { self.most_cells() };
+        let most = if matches!(value, Value::List(_)) {
+            self.most_items(value).next_multiple_of(limits::SET_VALUES)
+        } else {
+            self.most_cells()
+        };
         let words = if matches!(value, Value::List(_)) { 1 + most } else { self.size(value) };
         let base = match self.layout.kept.get(&(site, part, words)) {
             Some(&base) => base,

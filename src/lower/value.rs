@@ -22,7 +22,11 @@ pub enum Value {
 pub enum List {
     Items(Rc<[Value]>),
     /// Its length, and then a word for each item.
-    Stored { address: Address, item: Type, most: usize },
+    Stored {
+        address: Address,
+        item: Type,
+        most: usize,
+    },
 }
 
 /// A set of cells. It is kept in whatever form it arose in, so that asking whether it has one
@@ -70,7 +74,11 @@ pub enum Origin {
 pub enum Binding {
     Value(Value),
     /// In the state, where it outlasts a decision.
-    Kept { address: Address, ty: Type, most: usize },
+    Kept {
+        address: Address,
+        ty: Type,
+        most: usize,
+    },
 }
 
 impl From<Value> for Binding {

@@ -31,7 +31,11 @@ impl<'a> Lowerer<'a> {
         };
         let (low, high) = self.constant_range(range)?;
         if high < low {
-            return Err(Problem::new(Code::OutOfRange, values.span, format!("this range is {low}..{high}, which holds no number")));
+            return Err(Problem::new(
+                Code::OutOfRange,
+                values.span,
+                format!("this range is {low}..{high}, which holds no number"),
+            ));
         }
         Ok(Extent { low, count: (high - low + 1) as usize })
     }
@@ -39,23 +43,47 @@ impl<'a> Lowerer<'a> {
     pub(super) fn constant_range(&mut self, range: &'a Expr) -> Fallible<(i64, i64)> {
         match self.constant(range)? {
             Value::Range(Operand::Constant(low), Operand::Constant(high)) => Ok((low as i64, high as i64)),
-            Value::Flags(Operand::Constant(set)) => Ok((i64::from(set.trailing_zeros()), 63 - i64::from(set.leading_zeros()))),
+            Value::Flags(Operand::Constant(set)) => {
+                Ok((i64::from(set.trailing_zeros()), 63 - i64::from(set.leading_zeros())))
+            }
             other => unreachable!("the checker allows only a constant range here, not {other:?}"),
         }
     }
 
     pub(super) fn lay_out_var(&mut self, var: &'a Var) -> Fallible<VarLayout> {
         if let Some(key) = var.keys.iter().find(|key| key.ty == Type::Cell && self.board.is_endless()) {
-            return Err(self.endless(key.span, "a variable cannot be `per Cell`").hint("use a `set of Cell`, or an attribute of a piece"));
+            return Err(self
+                .endless(key.span, "a variable cannot be `per Cell`")
+                .hint("use a `set of Cell`, or an attribute of a piece"));
         }
-        let (keys, values) = (var.keys.iter().map(|key| self.extent(key)).collect::<Fallible<Vec<_>>>()?, self.extent(&var.values)?);
-        if var.ty == Type::set_of(Type::Number) && (values.low < 0 || values.low as usize + values.count > limits::SET_VALUES) {
-            return Err(Problem::new(Code::OutOfRange, var.values.span, format!("a set can hold the numbers 0..{}", limits::SET_VALUES - 1)));
+        let (keys, values) =
+            (var.keys.iter().map(|key| self.extent(key)).collect::<Fallible<Vec<_>>>()?, self.extent(&var.values)?);
+        if var.ty == Type::set_of(Type::Number)
+            && (values.low < 0 || values.low as usize + values.count > limits::SET_VALUES)
+        {
+            return Err(Problem::new(
+                Code::OutOfRange,
+                var.values.span,
+                format!("a set can hold the numbers 0..{}", limits::SET_VALUES - 1),
+            ));
         }
         let (width, stride) = match &var.capacity {
             Some(capacity) => {
                 let items = self.constant_word(capacity)?.into();
-                (Width::Word, 1 + self.folding(|this| this.rank_in(items, Extent { low: 0, count: limits::LIST_ITEMS + 1 }, "the length of a list", capacity.span))?.constant().unwrap_or(0) as usize)
+                (
+                    Width::Word,
+                    1 + self
+                        .folding(|this| {
+                            this.rank_in(
+                                items,
+                                Extent { low: 0, count: limits::LIST_ITEMS + 1 },
+                                "the length of a list",
+                                capacity.span,
+                            )
+                        })?
+                        .constant()
+                        .unwrap_or(0) as usize,
+                )
             }
             None if var.ty.is_cells() => (Width::Word, self.board.sets.capacity()),
             None if var.ty.is_scalar() && !keys.is_empty() => (Width::fitting(values.count as u64 - 1), 1),
@@ -63,7 +91,9 @@ impl<'a> Lowerer<'a> {
         };
         let count = keys.iter().fold(1usize, |count, key| count.saturating_mul(key.count));
         let base = match width {
-            Width::Word => self.layout.reserve(count, stride, var.ty.is_cells() && self.board.is_endless(), var.name.span)?,
+            Width::Word => {
+                self.layout.reserve(count, stride, var.ty.is_cells() && self.board.is_endless(), var.name.span)?
+            }
             _ => self.layout.reserve(1, width.words(count), false, var.name.span)?,
         };
         Ok(VarLayout { base, keys, values, width, stride })
@@ -84,7 +114,9 @@ impl<'a> Lowerer<'a> {
                 let (word, name) = (rank, &declared.name.text);
                 rank = self.b.sub(word, extent.low);
                 let fits = self.b.below(rank, extent.count);
-                self.ensure(fits, (word, key.ty.clone()), || Problem::new(Code::OutOfRange, key.span, format!("there is no `{name}` for {{}}")))?;
+                self.ensure(fits, (word, key.ty.clone()), || {
+                    Problem::new(Code::OutOfRange, key.span, format!("there is no `{name}` for {{}}"))
+                })?;
             }
             let scaled = self.b.mul(index, extent.count);
             index = self.b.add(scaled, rank);
@@ -117,11 +149,18 @@ impl<'a> Lowerer<'a> {
             return Ok(self.b.store(address, rank));
         }
         if declared.values.ty == Type::Number {
-            self.for_each(&value, &Type::Number, LoopKind::Reads, span, &mut |this, item| this.admit(var, item.word(), span).map(drop))?;
+            self.for_each(&value, &Type::Number, LoopKind::Reads, span, &mut |this, item| {
+                this.admit(var, item.word(), span).map(drop)
+            })?;
         }
         if let Value::List(_) = value {
             let count = self.count(&value, span)?;
-            self.rank_in(count, Extent { low: 0, count: stride }, &format!("the length of `{}`", declared.name.text), span)?;
+            self.rank_in(
+                count,
+                Extent { low: 0, count: stride },
+                &format!("the length of `{}`", declared.name.text),
+                span,
+            )?;
         }
         self.overwrite(address, &value, stride, span)
     }
@@ -144,10 +183,13 @@ impl<'a> Lowerer<'a> {
     /// Gives every variable its first value. The state starts as all zeros.
     pub(super) fn initialise_vars(&mut self) -> Fallible<()> {
         for (index, var) in self.game.vars.iter().enumerate() {
-            let (span, layout) = (var.initial.as_ref().map_or(var.name.span, |initial| initial.span), self.layout.vars[index].clone());
+            let (span, layout) =
+                (var.initial.as_ref().map_or(var.name.span, |initial| initial.span), self.layout.vars[index].clone());
             let value = match &var.initial {
                 Some(initial) => self.constant(initial)?,
-                None if var.ty == Type::Number => Value::Word(0.clamp(layout.values.low, layout.values.low + layout.values.count as i64 - 1).into()),
+                None if var.ty == Type::Number => {
+                    Value::Word(0.clamp(layout.values.low, layout.values.low + layout.values.count as i64 - 1).into())
+                }
                 None => self.blank(&var.ty),
             };
             let is_zero = match &value {

@@ -36,7 +36,9 @@ fn telling_parts(condition: &Expr) -> Vec<&Expr> {
     let parts = match &*condition.kind {
         ExprKind::Not(inner) => return telling_parts(inner),
         ExprKind::Binary(Operator::And | Operator::Or, ..) => Vec::new(),
-        ExprKind::Binary(..) | ExprKind::Define(..) | ExprKind::Builtin(Builtin::Any | Builtin::None, _) => condition.kind.parts().expressions,
+        ExprKind::Binary(..) | ExprKind::Define(..) | ExprKind::Builtin(Builtin::Any | Builtin::None, _) => {
+            condition.kind.parts().expressions
+        }
         _ => Vec::new(),
     };
     parts.into_iter().filter(|part| !matches!(*part.kind, ExprKind::Literal(_) | ExprKind::CellName(_))).collect()
@@ -70,9 +72,12 @@ impl<'a> Lowerer<'a> {
                 self.refuse_unless(holds, Reason::Condition, condition.span, &telling_parts(condition))?;
             }
             let Some((argument, &value)) = choice.verb.arguments.get(level).zip(values.get(level)) else { break };
-            let (ty, span) = (argument.values.ty.item().unwrap_or(Type::Nothing), argument.name.span.to(argument.values.span));
+            let (ty, span) =
+                (argument.values.ty.item().unwrap_or(Type::Nothing), argument.name.span.to(argument.values.span));
             // A move from another game may hold anything, and must not reach the tables.
-            let exists = self.extent_of(&ty).map_or(Operand::ONE, |extent| self.b.below(value, extent.count - usize::from(ty == Type::Cell)));
+            let exists = self
+                .extent_of(&ty)
+                .map_or(Operand::ONE, |extent| self.b.below(value, extent.count - usize::from(ty == Type::Cell)));
             self.refuse_unless(exists, Reason::Argument(level), span, &[])?;
             let domain = self.domain(argument)?;
             let mut is_in = self.has(&domain, value, &ty, span)?;
@@ -122,7 +127,11 @@ impl<'a> Lowerer<'a> {
 
     fn refuse(&mut self, reason: Reason, span: Span, parts: &[&'a Expr]) -> Fallible<()> {
         let (mut evidence, mut next) = (Vec::new(), 0);
-        for part in parts.iter().filter(|part| self.hooks.explains && !matches!(part.ty, Type::List(_) | Type::Board)).collect::<Vec<_>>() {
+        for part in parts
+            .iter()
+            .filter(|part| self.hooks.explains && !matches!(part.ty, Type::List(_) | Type::Board))
+            .collect::<Vec<_>>()
+        {
             let value = self.expr(part)?;
             if !matches!(&value, Value::Cells(cells) if cells.is_complement && self.board.is_endless()) {
                 self.write(Address::new(Space::Scratch, next, Width::Word), &value, part.span)?;

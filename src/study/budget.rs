@@ -53,7 +53,11 @@ impl Meter {
     #[inline]
     pub fn tick(&mut self) -> Result<(), Stop> {
         self.positions += 1;
-        if self.positions.is_multiple_of(256) && self.started.elapsed() > self.allowance.time { Err(Stop::Short(Shortage::Time)) } else { Ok(()) }
+        if self.positions.is_multiple_of(256) && self.started.elapsed() > self.allowance.time {
+            Err(Stop::Short(Shortage::Time))
+        } else {
+            Ok(())
+        }
     }
 
     pub fn fit(&self, bytes: usize) -> Result<(), Stop> {

@@ -22,11 +22,22 @@ impl Keys {
     pub fn number(&mut self, position: &Position) -> (u32, bool) {
         let start = self.words.len();
         position.key().for_each(|part| self.words.extend_from_slice(part));
-        let key_of = |number: &u32| &self.words[number.checked_sub(1).map_or(0, |before| self.ends[before as usize])..self.ends[*number as usize]];
+        let key_of = |number: &u32| {
+            &self.words
+                [number.checked_sub(1).map_or(0, |before| self.ends[before as usize])..self.ends[*number as usize]]
+        };
         let (hash, next) = (FxBuildHasher.hash_one(&self.words[start..]), self.ends.len() as u32);
-        let entry = self.numbers.entry(hash, |number| key_of(number) == &self.words[start..], |number| FxBuildHasher.hash_one(key_of(number)));
+        let entry = self.numbers.entry(
+            hash,
+            |number| key_of(number) == &self.words[start..],
+            |number| FxBuildHasher.hash_one(key_of(number)),
+        );
         let number = *entry.or_insert(next).get();
-        if number == next { self.ends.push(self.words.len()) } else { self.words.truncate(start) }
+        if number == next {
+            self.ends.push(self.words.len())
+        } else {
+            self.words.truncate(start)
+        }
         (number, number == next)
     }
 
@@ -60,7 +71,9 @@ impl Levels {
             (index, depth) = (self.levels[depth - 1][index as usize].0, depth - 1);
         }
         for depth in depth + 1..self.path.len() {
-            let [(_, parent), (own, position)] = &mut self.path[depth - 1..=depth] else { unreachable!("the range has two items") };
+            let [(_, parent), (own, position)] = &mut self.path[depth - 1..=depth] else {
+                unreachable!("the range has two items")
+            };
             position.clone_from(parent);
             position.play_listed(self.levels[depth - 1][*own as usize].1)?;
         }
@@ -69,7 +82,11 @@ impl Levels {
 
     /// Adds a level, and gives its size. `keeps` is shown each successor with the index of its
     /// parent and the move, and says whether it belongs there.
-    pub fn deepen(&mut self, meter: &mut Meter, mut keeps: impl FnMut(&Meter, u32, Move, &mut Position) -> Result<bool, Stop>) -> Result<usize, Stop> {
+    pub fn deepen(
+        &mut self,
+        meter: &mut Meter,
+        mut keeps: impl FnMut(&Meter, u32, Move, &mut Position) -> Result<bool, Stop>,
+    ) -> Result<usize, Stop> {
         let (mut level, mut moves, mut child) = (Vec::new(), Vec::new(), self.path[0].1.clone());
         for index in 0..self.levels.last().map_or(1, Vec::len) as u32 {
             self.reach(index)?;

@@ -45,7 +45,16 @@ struct Prover<'m> {
 pub fn search(root: &Position, meter: &mut Meter) -> Result<(i8, Option<Move>), Stop> {
     let table = (!root.depends_on_history()).then(|| Table::new(meter.allowance.bytes));
     let (playouts, history) = (Playouts::new(root)?, vec![(1.0, 2.0); HISTORY_SLOTS]);
-    let mut prover = Prover { player: root.mover(), meter, table, plies: Vec::new(), path: Vec::new(), history, playouts, best: None };
+    let mut prover = Prover {
+        player: root.mover(),
+        meter,
+        table,
+        plies: Vec::new(),
+        path: Vec::new(),
+        history,
+        playouts,
+        best: None,
+    };
     for goal in [1, 0] {
         if crate::limits::with_stack(|| prover.reaches(root, goal))? {
             return Ok((goal, prover.best));
@@ -88,12 +97,19 @@ impl Prover<'_> {
             return Ok(Some(chosen));
         }
         ply.order.clear();
-        for (index, child) in ply.children[..ply.moves.len()].iter().enumerate().filter(|(_, child)| child.turn() != Turn::Over) {
+        for (index, child) in
+            ply.children[..ply.moves.len()].iter().enumerate().filter(|(_, child)| child.turn() != Turn::Over)
+        {
             match self.table.as_mut().map_or((-1, 1), |table| table.get(child)) {
-                (least, most) if (least >= goal || most < goal) && (least >= goal) == wanted => return Ok(Some(ply.moves[index])),
+                (least, most) if (least >= goal || most < goal) && (least >= goal) == wanted => {
+                    return Ok(Some(ply.moves[index]));
+                }
                 (least, most) if least >= goal || most < goal => {}
                 _ => {
-                    let change = position.key().flatten().zip(child.key().flatten()).fold(0, |hash: u64, (old, new)| (hash.rotate_left(26) ^ old ^ new).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+                    let change =
+                        position.key().flatten().zip(child.key().flatten()).fold(0, |hash: u64, (old, new)| {
+                            (hash.rotate_left(26) ^ old ^ new).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+                        });
                     let slot = (change >> (64 - HISTORY_SLOTS.ilog2())) as usize;
                     ply.order.push((self.history[slot].0 / self.history[slot].1, slot, index));
                 }
@@ -123,12 +139,17 @@ impl Prover<'_> {
             self.meter.tick()?;
             if index == ply.children.len() {
                 ply.children.push(position.clone());
-                self.meter.fit((ply.children.len() * self.path.len()) * (size_of::<Position>() + 8 * position.key().flatten().count()))?;
+                self.meter.fit(
+                    (ply.children.len() * self.path.len())
+                        * (size_of::<Position>() + 8 * position.key().flatten().count()),
+                )?;
             }
             let child = &mut ply.children[index];
             child.clone_from(position);
             child.play_listed(chosen)?;
-            if child.turn() == Turn::Over && (result_for(child, self.player) >= goal) == (position.mover() == self.player) {
+            if child.turn() == Turn::Over
+                && (result_for(child, self.player) >= goal) == (position.mover() == self.player)
+            {
                 return Ok(Some(chosen));
             }
         }
@@ -137,14 +158,19 @@ impl Prover<'_> {
 
     /// Where it pays, rates each child by random games instead.
     fn sample(&mut self, mover: usize, ply: &mut Ply) -> Result<(), Stop> {
-        let expected = if self.meter.positions < 1000 * self.path.len() as u64 && self.path.len() < 12 { 3000.0 } else { ply.effort };
+        let expected = if self.meter.positions < 1000 * self.path.len() as u64 && self.path.len() < 12 {
+            3000.0
+        } else {
+            ply.effort
+        };
         let games = (expected / POSITIONS_PER_PLAYOUT / ply.order.len() as f32).min(MOST_PLAYOUTS) as u64;
         for (promise, _, index) in ply.order.iter_mut().filter(|_| games >= 4) {
             self.playouts.start_from(&ply.children[*index])?;
             let mut points = 8.0 * *promise;
             for game in 0..games {
                 self.meter.tick()?;
-                let winners = self.playouts.run((self.meter.positions + game).wrapping_mul(0xd134_2543_de82_ef95), 500)?.winners;
+                let winners =
+                    self.playouts.run((self.meter.positions + game).wrapping_mul(0xd134_2543_de82_ef95), 500)?.winners;
                 points += if winners == 0 { 0.5 } else { (winners >> mover & 1) as f32 };
             }
             *promise = points;

@@ -31,7 +31,11 @@ pub fn search(root: &Position, meter: &mut Meter) -> Result<(i8, Option<Move>), 
         let (next, earlier) = (graph.kinds.len() as u32, levels.bytes());
         let added = levels.deepen(meter, |meter, parent, chosen, position| {
             let (number, is_new) = keys.number(position);
-            let kind = if position.turn() == Turn::Over { Kind::Finished(result_for(position, root.mover())) } else { Kind::Open(position.mover() == root.mover()) };
+            let kind = if position.turn() == Turn::Over {
+                Kind::Finished(result_for(position, root.mover()))
+            } else {
+                Kind::Open(position.mover() == root.mover())
+            };
             graph.kinds.extend(is_new.then_some(kind));
             graph.edges.push((number, first + parent));
             graph.choices.extend((next == 1).then_some((chosen, number)));
@@ -44,7 +48,9 @@ pub fn search(root: &Position, meter: &mut Meter) -> Result<(i8, Option<Move>), 
         judged = graph.edges.len();
         graph.edges.sort_unstable();
         let (wins, losses) = (graph.forced(1), graph.forced(-1));
-        let pick = |key: &dyn Fn(usize) -> u32| graph.choices.iter().min_by_key(|(_, target)| key(*target as usize)).map(|&(chosen, _)| chosen);
+        let pick = |key: &dyn Fn(usize) -> u32| {
+            graph.choices.iter().min_by_key(|(_, target)| key(*target as usize)).map(|&(chosen, _)| chosen)
+        };
         if wins[0] != u32::MAX {
             return Ok((1, pick(&|target| wins[target])));
         }
@@ -63,7 +69,9 @@ impl Graph {
         let mut waiting: std::collections::VecDeque<u32> = (0..self.kinds.len() as u32).filter(is_goal).collect();
         waiting.iter().for_each(|&number| distances[number as usize] = 0);
         while let Some(target) = waiting.pop_front() {
-            let into = self.edges[self.edges.partition_point(|edge| edge.0 < target)..].iter().take_while(|edge| edge.0 == target);
+            let into = self.edges[self.edges.partition_point(|edge| edge.0 < target)..]
+                .iter()
+                .take_while(|edge| edge.0 == target);
             for source in into.map(|edge| edge.1 as usize) {
                 escapes[source] -= 1;
                 let is_willing = matches!(self.kinds[source], Kind::Open(is_own) if is_own == (result > 0));

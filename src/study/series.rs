@@ -23,8 +23,15 @@ pub struct Seated {
 
 impl Seated {
     /// Plays on from `start` until the end, a forfeit, `most_moves`, or until `goes_on` says no.
-    pub fn play(start: &Match, agents: &mut [Box<dyn Agent>], seed: u64, most_moves: usize, goes_on: impl Fn() -> bool) -> Result<Seated, Error> {
-        let (mut seated, mut dice) = (Seated { played: start.clone(), forfeit: None, choices: Vec::new() }, Random::seed_from_u64(seed));
+    pub fn play(
+        start: &Match,
+        agents: &mut [Box<dyn Agent>],
+        seed: u64,
+        most_moves: usize,
+        goes_on: impl Fn() -> bool,
+    ) -> Result<Seated, Error> {
+        let (mut seated, mut dice) =
+            (Seated { played: start.clone(), forfeit: None, choices: Vec::new() }, Random::seed_from_u64(seed));
         while seated.played.moves().len() < most_moves && goes_on() {
             let chosen = match Sight::new(&seated.played)? {
                 Some(sight) => {
@@ -32,7 +39,9 @@ impl Seated {
                     match agents[sight.player()].choose(&sight) {
                         Ok(chosen) => Some(chosen),
                         Err(AgentError::Rules(error)) => return Err(error),
-                        Err(AgentError::Forfeit(reason)) => return Ok(Seated { forfeit: Some((sight.player(), reason)), ..seated }),
+                        Err(AgentError::Forfeit(reason)) => {
+                            return Ok(Seated { forfeit: Some((sight.player(), reason)), ..seated });
+                        }
                     }
                 }
                 None => seated.played.position().random_move(&mut dice)?,
@@ -84,8 +93,12 @@ impl Series {
     /// The totals of one game, in which `seating` gave the agent in each seat.
     pub fn of_game(seated: &Seated, seating: &[usize], agents: usize) -> Result<Series, Error> {
         let (winners, scores) = (seated.winners(), seated.played.position().scores()?);
-        let by_agent = |seats: &[usize]| (0..agents).map(|agent| u64::from(seats.iter().any(|&seat| seating[seat] == agent))).collect();
-        let total = |scores: &[i64], agent| scores.iter().zip(seating).filter(|(_, own)| **own == agent).map(|(score, _)| score).sum();
+        let by_agent = |seats: &[usize]| {
+            (0..agents).map(|agent| u64::from(seats.iter().any(|&seat| seating[seat] == agent))).collect()
+        };
+        let total = |scores: &[i64], agent| {
+            scores.iter().zip(seating).filter(|(_, own)| **own == agent).map(|(score, _)| score).sum()
+        };
         Ok(Series {
             games: 1,
             wins: by_agent(&winners),
@@ -98,7 +111,8 @@ impl Series {
 
     /// Adds the games of `other`.
     pub fn merge(&mut self, other: &Series) {
-        (self.games, self.draws, self.unfinished) = (self.games + other.games, self.draws + other.draws, self.unfinished + other.unfinished);
+        (self.games, self.draws, self.unfinished) =
+            (self.games + other.games, self.draws + other.draws, self.unfinished + other.unfinished);
         add_all(&mut self.wins, &other.wins);
         add_all(&mut self.forfeits, &other.forfeits);
         if let Some(scores) = &other.scores {

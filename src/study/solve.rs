@@ -40,19 +40,40 @@ pub(super) fn result_for(position: &Position, player: usize) -> i8 {
 /// Solves a game of one or two players without secrets or chance. The move limit is ignored.
 pub fn solve(position: &Position, allowance: Allowance) -> Result<Solution, Error> {
     let game = position.game();
-    let obstacles = [(game.players() > 2, "has more than two players"), (game.has_secrets(), "has secrets"), (game.has_chance(), "has chance"), (position.turn() == Turn::Over, "is over")];
+    let obstacles = [
+        (game.players() > 2, "has more than two players"),
+        (game.has_secrets(), "has secrets"),
+        (game.has_chance(), "has chance"),
+        (position.turn() == Turn::Over, "is over"),
+    ];
     if let Some((_, obstacle)) = obstacles.iter().find(|(applies, _)| *applies) {
-        return Err(game.rules().usage(Problem::new(Code::Option, None, format!("this game {obstacle}, so it cannot be solved"))));
+        return Err(game.rules().usage(Problem::new(
+            Code::Option,
+            None,
+            format!("this game {obstacle}, so it cannot be solved"),
+        )));
     }
     let (mut root, mut meter) = (position.clone(), Meter::new(allowance));
     root.ignore_move_limit();
     let found = match proof::search(&root, &mut meter) {
-        Err(Stop::Cycle | Stop::Short(Shortage::Depth)) if !root.depends_on_history() => retrograde::search(&root, &mut meter),
+        Err(Stop::Cycle | Stop::Short(Shortage::Depth)) if !root.depends_on_history() => {
+            retrograde::search(&root, &mut meter)
+        }
         found => found,
     };
-    let unknown = |shortage| Solution { value: Value::Unknown, best: None, positions: meter.positions, ran_out_of: Some(shortage) };
+    let unknown = |shortage| Solution {
+        value: Value::Unknown,
+        best: None,
+        positions: meter.positions,
+        ran_out_of: Some(shortage),
+    };
     match found {
-        Ok((value, best)) => Ok(Solution { value: [Value::Loss, Value::Draw, Value::Win][(value + 1) as usize], best, positions: meter.positions, ran_out_of: None }),
+        Ok((value, best)) => Ok(Solution {
+            value: [Value::Loss, Value::Draw, Value::Win][(value + 1) as usize],
+            best,
+            positions: meter.positions,
+            ran_out_of: None,
+        }),
         Err(Stop::Short(shortage)) => Ok(unknown(shortage)),
         Err(Stop::Cycle) => Ok(unknown(Shortage::Depth)),
         Err(Stop::Failed(error)) => Err(error),

@@ -48,7 +48,8 @@ pub struct Survey {
 
 impl Sample {
     fn add(&mut self, seated: &Seated, start: &Match) -> Result<(), Error> {
-        let (game, moves) = (start.game(), || seated.played.moves().zip(seated.played.movers()).skip(start.moves().len()));
+        let (game, moves) =
+            (start.game(), || seated.played.moves().zip(seated.played.movers()).skip(start.moves().len()));
         self.results.merge(&Series::of_game(seated, &Vec::from_iter(0..game.players()), game.players())?);
         *self.lengths.entry(moves().count() as u64).or_default() += 1;
         self.decisions += seated.choices.len() as u64;
@@ -58,8 +59,12 @@ impl Sample {
         }
         let mut by_signature = BTreeMap::new();
         moves().for_each(|(chosen, _)| by_signature.entry(chosen.signature()).or_insert((chosen, 0)).1 += 1);
-        by_signature.into_values().for_each(|(chosen, count)| *self.verbs.entry(game.words(chosen).swap_remove(0)).or_default() += count);
-        if let Some((cells, player)) = moves().find_map(|(chosen, player)| Some((game.cells_of(chosen).into_iter().rfind(|cells| !cells.is_empty())?, player))) {
+        by_signature
+            .into_values()
+            .for_each(|(chosen, count)| *self.verbs.entry(game.words(chosen).swap_remove(0)).or_default() += count);
+        if let Some((cells, player)) = moves().find_map(|(chosen, player)| {
+            Some((game.cells_of(chosen).into_iter().rfind(|cells| !cells.is_empty())?, player))
+        }) {
             for cell in cells {
                 let [games, wins] = self.openings.entry(cell).or_default();
                 (*games, *wins) = (*games + 1, *wins + u64::from(seated.winners().contains(&player)));
@@ -76,14 +81,22 @@ impl Sample {
             theirs.iter().for_each(|(name, count)| *own.entry(name.clone()).or_default() += count);
         }
         for (cell, counts) in &other.openings {
-            self.openings.entry(cell.clone()).or_default().iter_mut().zip(counts).for_each(|(total, more)| *total += more);
+            self.openings
+                .entry(cell.clone())
+                .or_default()
+                .iter_mut()
+                .zip(counts)
+                .for_each(|(total, more)| *total += more);
         }
     }
 
     /// The least length that at least this `share` of the games keep within.
     pub fn length_at(&self, share: f64) -> u64 {
         let mut so_far = 0;
-        let reached = self.lengths.iter().find(|(_, count)| (so_far += **count, so_far as f64 >= share * self.results.games as f64).1);
+        let reached = self
+            .lengths
+            .iter()
+            .find(|(_, count)| (so_far += **count, so_far as f64 >= share * self.results.games as f64).1);
         reached.map_or(0, |(length, _)| *length)
     }
 }
@@ -91,23 +104,44 @@ impl Sample {
 impl Survey {
     /// Plays one round from `start`: some random games, a skilled one at `playouts` a move, and one
     /// that tests thinking. A game that `goes_on` breaks off is left out.
-    pub fn round(start: &Match, round: u64, seed: u64, playouts: u64, most_moves: usize, goes_on: impl Fn() -> bool) -> Result<Survey, Error> {
+    pub fn round(
+        start: &Match,
+        round: u64,
+        seed: u64,
+        playouts: u64,
+        most_moves: usize,
+        goes_on: impl Fn() -> bool,
+    ) -> Result<Survey, Error> {
         let (seats, seed) = (start.game().players(), seed_for(seed, round));
         let play = |part: u64, agent: &dyn Fn(usize, u64) -> Box<dyn Agent>| {
-            let mut agents: Vec<_> = (0..seats).map(|seat| agent(seat, seed_for(seed_for(seed, part), seat as u64))).collect();
-            Ok(Some(Seated::play(start, &mut agents, seed_for(seed, part), most_moves, &goes_on)?).filter(|_| goes_on()))
+            let mut agents: Vec<_> =
+                (0..seats).map(|seat| agent(seat, seed_for(seed_for(seed, part), seat as u64))).collect();
+            Ok(Some(Seated::play(start, &mut agents, seed_for(seed, part), most_moves, &goes_on)?)
+                .filter(|_| goes_on()))
         };
-        let searcher = |playouts: u64, seed| Box::new(Mcts::new(Budget::Playouts(playouts.max(1)), seed)) as Box<dyn Agent>;
+        let searcher =
+            |playouts: u64, seed| Box::new(Mcts::new(Budget::Playouts(playouts.max(1)), seed)) as Box<dyn Agent>;
         let mut survey = Survey { offered: start.game().verbs(), ..Survey::default() };
         for part in 0..RANDOM_GAMES {
-            play(part, &|_, seed| Box::new(RandomAgent::new(seed)))?.map(|seated| survey.random.add(&seated, start)).transpose()?;
+            play(part, &|_, seed| Box::new(RandomAgent::new(seed)))?
+                .map(|seated| survey.random.add(&seated, start))
+                .transpose()?;
         }
-        play(RANDOM_GAMES, &|_, seed| searcher(playouts, seed))?.map(|seated| survey.skilled.add(&seated, start)).transpose()?;
+        play(RANDOM_GAMES, &|_, seed| searcher(playouts, seed))?
+            .map(|seated| survey.skilled.add(&seated, start))
+            .transpose()?;
         let seating: Vec<usize> = Series::seating(seats, seats, round).into_iter().map(|agent| agent.min(1)).collect();
-        if seats > 1 && let Some(seated) = play(RANDOM_GAMES + 1, &|seat, seed| searcher(if seating[seat] == 0 { playouts } else { playouts / HANDICAP }, seed))? {
+        if seats > 1
+            && let Some(seated) = play(RANDOM_GAMES + 1, &|seat, seed| {
+                searcher(if seating[seat] == 0 { playouts } else { playouts / HANDICAP }, seed)
+            })?
+        {
             // The others' seats count one by one, so that their share can be set against the thinker's.
             survey.thinking = Series::of_game(&seated, &seating, 2)?;
-            add_all(&mut survey.thinking.wins, &[0, seated.winners().iter().filter(|&&seat| seating[seat] == 1).count().saturating_sub(1) as u64]);
+            add_all(
+                &mut survey.thinking.wins,
+                &[0, seated.winners().iter().filter(|&&seat| seating[seat] == 1).count().saturating_sub(1) as u64],
+            );
         }
         Ok(survey)
     }

@@ -64,7 +64,8 @@ impl Table {
 
     fn insert(&mut self, findings: u64) {
         let (label, starts) = self.locate();
-        let worth = |&start: &usize| (!self.holds_key(start, label), self.words[start] != 0, self.words[start] & FINDINGS);
+        let worth =
+            |&start: &usize| (!self.holds_key(start, label), self.words[start] != 0, self.words[start] & FINDINGS);
         let Some(start) = starts.into_iter().filter(|_| self.key.len() < self.stride).min_by_key(worth) else { return };
         self.stored += usize::from(self.words[start] == 0);
         self.words[start] = label | findings;
@@ -73,7 +74,11 @@ impl Table {
 
     /// Makes room for `self.key`, or for more entries, if the old and the new table fit side by side.
     fn grow(&mut self) {
-        let (stride, slots) = if self.key.len() >= self.stride { (self.key.len() + 1, self.slots) } else { (self.stride, 4 * self.slots) };
+        let (stride, slots) = if self.key.len() >= self.stride {
+            (self.key.len() + 1, self.slots)
+        } else {
+            (self.stride, 4 * self.slots)
+        };
         if 8 * (self.words.len() + stride * slots) > self.most_bytes {
             return;
         }

@@ -24,19 +24,48 @@ pub enum DeclarationKind {
     Option(OptionDeclaration),
     Default(Setting),
     Fix(Setting),
-    Require { condition: Expr, reason: Name },
-    Board { shape: Shape, without: Option<Expr> },
+    Require {
+        condition: Expr,
+        reason: Name,
+    },
+    Board {
+        shape: Shape,
+        without: Option<Expr>,
+    },
     Stacks(Expr),
     Players(Vec<Expr>),
-    Enum { name: Name, values: Vec<Name> },
-    Piece { name: Name, attributes: Vec<Attribute> },
-    Look { subject: Expr, parts: Vec<LookPart> },
+    Enum {
+        name: Name,
+        values: Vec<Name>,
+    },
+    Piece {
+        name: Name,
+        attributes: Vec<Attribute>,
+    },
+    Look {
+        subject: Expr,
+        parts: Vec<LookPart>,
+    },
     Var(Var),
-    Define { name: Name, parameters: Vec<Name>, body: Expr },
-    Rule { name: Name, parameters: Vec<Name>, body: Block },
+    Define {
+        name: Name,
+        parameters: Vec<Name>,
+        body: Expr,
+    },
+    Rule {
+        name: Name,
+        parameters: Vec<Name>,
+        body: Block,
+    },
     Play(Block),
-    Scores { source: Name, condition: Option<Expr> },
-    Limit { moves: Expr, then: Block },
+    Scores {
+        source: Name,
+        condition: Option<Expr>,
+    },
+    Limit {
+        moves: Expr,
+        then: Block,
+    },
     Test(Test),
     /// One that did not parse, with the names that it seems to declare.
     Broken(Vec<Name>),

@@ -39,7 +39,8 @@ pub fn unbalanced(text: &str, part: &[Token]) -> Option<Problem> {
         count(bracket) > count(partner(bracket))
     };
     let culprit = ["(", ")", "[", "]", "{", "}"].into_iter().find(|bracket| surplus(bracket))?;
-    let family: Vec<&Token> = brackets.into_iter().filter(|token| token.text == culprit || token.text == partner(culprit)).collect();
+    let family: Vec<&Token> =
+        brackets.into_iter().filter(|token| token.text == culprit || token.text == partner(culprit)).collect();
     let mut open: Vec<&Token> = Vec::new();
     for &token in &family {
         if token.opens() {
@@ -51,8 +52,11 @@ pub fn unbalanced(text: &str, part: &[Token]) -> Option<Problem> {
         let (here, there) = (Line::of(text, token), Line::of(text, opening));
         if here.start != there.start {
             let opens_line = here.start + here.indent == token.span.start as usize;
-            let ends_line = next_token(part, opening).is_none_or(|next| matches!(next.kind, TokenKind::Newline | TokenKind::Comment));
-            if culprit == opening.text && (!ends_line && opening.text == "{" || opens_line && here.indent < there.indent) {
+            let ends_line = next_token(part, opening)
+                .is_none_or(|next| matches!(next.kind, TokenKind::Newline | TokenKind::Comment));
+            if culprit == opening.text
+                && (!ends_line && opening.text == "{" || opens_line && here.indent < there.indent)
+            {
                 return Some(unclosed(opening));
             }
             if culprit == token.text && (here.indent > there.indent || !opens_line && token.text == "}") {
@@ -76,11 +80,14 @@ fn unclosed(opening: &Token) -> Problem {
 fn unopened(text: &str, part: &[Token], closing: &Token) -> Problem {
     let (wanted, line) = (partner(closing.text), Line::of(text, closing));
     let opens_line = line.start + line.indent == closing.span.start as usize;
-    let mut above = part.iter().rev().filter(|token| (token.span.end as usize) < line.start && token.kind != TokenKind::Comment);
+    let mut above =
+        part.iter().rev().filter(|token| (token.span.end as usize) < line.start && token.kind != TokenKind::Comment);
     let header = above.find(|token| token.kind != TokenKind::Newline && Line::of(text, token).indent <= line.indent);
     match header.filter(|header| opens_line && header.text != wanted) {
-        Some(header) => Problem::new(Code::Bracket, header.span, format!("a `{wanted}` seems to be missing after this"))
-            .related(closing.span, "this closes nothing"),
+        Some(header) => {
+            Problem::new(Code::Bracket, header.span, format!("a `{wanted}` seems to be missing after this"))
+                .related(closing.span, "this closes nothing")
+        }
         None => Problem::new(Code::Bracket, closing.span, format!("this `{}` closes nothing", closing.text))
             .hint(format!("add `{wanted}` where what it closes starts, or remove it")),
     }

@@ -19,18 +19,35 @@ pub fn declaration(mut outer: Node) -> Fallible<Declaration> {
         Rule::default => DeclarationKind::Default(setting(node.child())?),
         Rule::fix => DeclarationKind::Fix(setting(node.child())?),
         Rule::require => DeclarationKind::Require { condition: next_expression(node)?, reason: node.child().quoted() },
-        Rule::board => DeclarationKind::Board { shape: shape(node.child())?, without: node.after(Rule::k_without, expression)? },
+        Rule::board => {
+            DeclarationKind::Board { shape: shape(node.child())?, without: node.after(Rule::k_without, expression)? }
+        }
         Rule::stacks => DeclarationKind::Stacks(next_expression(node)?),
         Rule::players => DeclarationKind::Players(node.all(Rule::expression, expression)?),
         Rule::enumeration => DeclarationKind::Enum { name: node.child().name(), values: node.names() },
-        Rule::piece => DeclarationKind::Piece { name: node.child().name(), attributes: node.all(Rule::attribute, attribute)? },
+        Rule::piece => {
+            DeclarationKind::Piece { name: node.child().name(), attributes: node.all(Rule::attribute, attribute)? }
+        }
         Rule::look => DeclarationKind::Look { subject: next_expression(node)?, parts: look_parts(node) },
         Rule::var => DeclarationKind::Var(var(node)?),
-        Rule::define => DeclarationKind::Define { name: node.child().name(), parameters: parameters(node), body: next_expression(node)? },
-        Rule::procedure => DeclarationKind::Rule { name: node.child().name(), parameters: parameters(node), body: block(node.child())? },
+        Rule::define => DeclarationKind::Define {
+            name: node.child().name(),
+            parameters: parameters(node),
+            body: next_expression(node)?,
+        },
+        Rule::procedure => DeclarationKind::Rule {
+            name: node.child().name(),
+            parameters: parameters(node),
+            body: block(node.child())?,
+        },
         Rule::play => DeclarationKind::Play(block(node.child())?),
-        Rule::scores => DeclarationKind::Scores { source: node.child().name(), condition: node.after(Rule::k_if, expression)? },
-        Rule::limit => DeclarationKind::Limit { moves: next_expression(node)?, then: node.after(Rule::k_then, block)?.unwrap_or_default() },
+        Rule::scores => {
+            DeclarationKind::Scores { source: node.child().name(), condition: node.after(Rule::k_if, expression)? }
+        }
+        Rule::limit => DeclarationKind::Limit {
+            moves: next_expression(node)?,
+            then: node.after(Rule::k_then, block)?.unwrap_or_default(),
+        },
         _ => DeclarationKind::Test(test(node)?),
     };
     Ok(Declaration { replaces, kind, span })
@@ -38,7 +55,9 @@ pub fn declaration(mut outer: Node) -> Fallible<Declaration> {
 
 fn look_parts(node: &mut Node) -> Vec<LookPart> {
     let parts = std::iter::from_fn(|| node.next()).skip(1);
-    parts.map(|part| if part.rule == Rule::text { LookPart::Text(part.quoted()) } else { LookPart::Word(part.name()) }).collect()
+    parts
+        .map(|part| if part.rule == Rule::text { LookPart::Text(part.quoted()) } else { LookPart::Word(part.name()) })
+        .collect()
 }
 
 fn header(node: &mut Node) -> Header {
@@ -137,7 +156,9 @@ fn test(node: &mut Node) -> Fallible<Test> {
         let step = match first.rule {
             Rule::block => Step::Setup(block(first)?),
             Rule::text => Step::Moves(first.quoted()),
-            Rule::k_legal | Rule::k_illegal => Step::ExpectLegal { moves: line.child().quoted(), legal: first.rule == Rule::k_legal },
+            Rule::k_legal | Rule::k_illegal => {
+                Step::ExpectLegal { moves: line.child().quoted(), legal: first.rule == Rule::k_legal }
+            }
             Rule::k_perft => Step::ExpectPerft { depth: line.child().number()?, nodes: line.child().number()? },
             Rule::number => Step::ExpectPerft { depth: 1, nodes: first.number()? },
             _ => Step::Expect(expression(first)?),

@@ -118,7 +118,9 @@ fn primary(mut node: Node) -> Fallible<Expr> {
     let kind = match node.rule {
         Rule::number => ExprKind::Number(node.number()?),
         Rule::name => ExprKind::Name(node.name()),
-        Rule::conditional => ExprKind::If(next_expression(&mut node)?, next_expression(&mut node)?, next_expression(&mut node)?),
+        Rule::conditional => {
+            ExprKind::If(next_expression(&mut node)?, next_expression(&mut node)?, next_expression(&mut node)?)
+        }
         Rule::matching => {
             let subject = next_expression(&mut node)?;
             node.depth += node.child_count();
@@ -150,7 +152,11 @@ fn items(mut node: Node) -> Fallible<Items> {
     })?;
     let clauses = node.all(Rule::clause, |mut node| clause(&mut node))?;
     if clauses.len() > limits::NESTING {
-        return Err(Problem::new(Code::Limit, node.first_word(), format!("more than {} `for` clauses", limits::NESTING)));
+        return Err(Problem::new(
+            Code::Limit,
+            node.first_word(),
+            format!("more than {} `for` clauses", limits::NESTING),
+        ));
     }
     Ok(Items { items, clauses })
 }

@@ -28,7 +28,9 @@ impl Roles {
             }
             Rule::negative => _ = self.tight_after.insert(start),
             Rule::arguments | Rule::index | Rule::parameters => _ = self.tight_before.insert(start),
-            Rule::k_where | Rule::k_without | Rule::becomes | Rule::gains | Rule::loses | Rule::test_value => _ = self.joints.insert(start),
+            Rule::k_where | Rule::k_without | Rule::becomes | Rule::gains | Rule::loses | Rule::test_value => {
+                _ = self.joints.insert(start)
+            }
             _ => {}
         }
         for child in pair.into_inner() {
@@ -41,21 +43,31 @@ impl Roles {
             };
             self.joints.extend(is_joint.then_some(start));
             if matches!(rule, Rule::verb | Rule::piece) && own == Rule::name {
-                self.tight_after.extend(child.get_input()[child.as_span().end()..].trim_start_matches([' ', '\t']).starts_with('(').then_some(start));
+                self.tight_after.extend(
+                    child.get_input()[child.as_span().end()..]
+                        .trim_start_matches([' ', '\t'])
+                        .starts_with('(')
+                        .then_some(start),
+                );
             }
             self.learn(child);
         }
     }
 
     fn has_space(&self, left: &Token, right: &Token) -> bool {
-        let is_tight = matches!(left.text, "(" | "[" | "." | "..") || matches!(right.text, ")" | "]" | "," | ";" | ":" | "." | "..");
+        let is_tight = matches!(left.text, "(" | "[" | "." | "..")
+            || matches!(right.text, ")" | "]" | "," | ";" | ":" | "." | "..");
         let is_empty_block = left.text == "{" && right.text == "}";
-        !(is_tight || is_empty_block || self.tight_after.contains(&(left.span.start as usize)) || self.tight_before.contains(&(right.span.start as usize)))
+        !(is_tight
+            || is_empty_block
+            || self.tight_after.contains(&(left.span.start as usize))
+            || self.tight_before.contains(&(right.span.start as usize)))
     }
 
     fn continues(&self, previous: Option<&Token>, first: &Token) -> bool {
         let is_joint = |token: &Token| self.joints.contains(&(token.span.start as usize));
-        is_joint(first) || previous.is_some_and(|last| last.text == "=>" || last.kind != TokenKind::Text && is_joint(last))
+        is_joint(first)
+            || previous.is_some_and(|last| last.text == "=>" || last.kind != TokenKind::Text && is_joint(last))
     }
 }
 
@@ -72,7 +84,10 @@ pub fn format(text: &str) -> Option<String> {
             has_gap = true;
             continue;
         };
-        if std::mem::take(&mut has_gap) && !first.closes() && lines.last().is_some_and(|last| !last.ends_with(['{', '(', '['])) {
+        if std::mem::take(&mut has_gap)
+            && !first.closes()
+            && lines.last().is_some_and(|last| !last.ends_with(['{', '(', '[']))
+        {
             lines.push(String::new());
         }
         let (inside, closing) = open.last().copied().unwrap_or((0, 0));
@@ -81,7 +96,11 @@ pub fn format(text: &str) -> Option<String> {
         for (index, token) in line.iter().enumerate() {
             match index.checked_sub(1).map(|before| &line[before]) {
                 Some(_) if token.kind == TokenKind::Comment => printed += "  ",
-                Some(left) if left.kind == TokenKind::Text && matches!(token.text, "by" | "original" | "about" | "ruling") => printed += "  ",
+                Some(left)
+                    if left.kind == TokenKind::Text && matches!(token.text, "by" | "original" | "about" | "ruling") =>
+                {
+                    printed += "  "
+                }
                 Some(left) if roles.has_space(left, token) => printed += " ",
                 _ => {}
             }

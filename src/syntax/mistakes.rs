@@ -15,7 +15,9 @@ pub fn check_characters(part: &[Token]) -> Fallible<()> {
             let start = token.span.start + at as u32;
             let span = Span { start, end: start + character.len_utf8() as u32, ..token.span };
             let message = format!("this is the control character U+{:04X}", character as u32);
-            return Err(Problem::new(Code::Character, span, message).hint("delete it; it does not show in most editors"));
+            return Err(
+                Problem::new(Code::Character, span, message).hint("delete it; it does not show in most editors")
+            );
         }
         if token.kind == TokenKind::Stray {
             return Err(stray(token));
@@ -26,39 +28,52 @@ pub fn check_characters(part: &[Token]) -> Fallible<()> {
 
 fn stray(token: &Token) -> Problem {
     let (what, hint) = match token.text {
-        "“" | "”" | "„" | "‘" | "’" | "«" | "»" | "「" | "」" => ("is a smart quote", "write a straight `\"`"),
+        "“" | "”" | "„" | "‘" | "’" | "«" | "»" | "「" | "」" => {
+            ("is a smart quote", "write a straight `\"`")
+        }
         "\u{a0}" | "\u{202f}" | "\u{2007}" => ("is a non-breaking space", "write an ordinary space"),
         "\u{200b}" | "\u{feff}" => ("is an invisible space", "delete it"),
         space if space.trim().is_empty() => ("is a special space", "write an ordinary space"),
         "–" | "—" | "−" => ("is a dash", "write `-`"),
         "…" => ("is an ellipsis", "write a range with two dots, as in `1..9`"),
-        "\"" => ("opens a text that is never closed", "add `\"` on this line; text of several lines goes between `\"\"\"`"),
+        "\"" => {
+            ("opens a text that is never closed", "add `\"` on this line; text of several lines goes between `\"\"\"`")
+        }
         "'" => ("is a single quote", "text goes between `\"`"),
         "#" => ("does not start a comment", "comments start with `//`"),
         "!" => ("is not an operator", "write `not`"),
         "|" => ("is not an operator", "write `or` between conditions, and `+` between sets"),
         "≥" | "≤" | "≠" => ("is not an operator", "write `>=`, `<=` or `!=`"),
-        word if word.starts_with(|first: char| first.is_ascii_digit()) => ("is neither a number nor a name", "a name starts with a letter, as in `a1`"),
+        word if word.starts_with(|first: char| first.is_ascii_digit()) => {
+            ("is neither a number nor a name", "a name starts with a letter, as in `a1`")
+        }
         _ => ("has no meaning here", "delete it, or put it inside a text or a comment"),
     };
-    let subject = if token.text.trim().is_empty() || what.ends_with("space") { "this".to_owned() } else { format!("`{}`", token.text) };
+    let subject = if token.text.trim().is_empty() || what.ends_with("space") {
+        "this".to_owned()
+    } else {
+        format!("`{}`", token.text)
+    };
     Problem::new(Code::Character, token.span, format!("{subject} {what}")).hint(hint)
 }
 
 pub fn explain(text: &str, part: &[Token], error: &Error<Rule>) -> Problem {
     let at = part[0].span.start + offset(error) as u32;
-    let index = part.iter().position(|token| token.span.end > at && token.kind != TokenKind::Comment).unwrap_or(part.len() - 1);
+    let index =
+        part.iter().position(|token| token.span.end > at && token.kind != TokenKind::Comment).unwrap_or(part.len() - 1);
     let found = &part[index];
     if let Some(problem) = misspelt_keyword(text, part, index) {
         return problem;
     }
-    let before = part[..index].iter().rev().find(|token| !matches!(token.kind, TokenKind::Newline | TokenKind::Comment));
+    let before =
+        part[..index].iter().rev().find(|token| !matches!(token.kind, TokenKind::Newline | TokenKind::Comment));
     let expected = match &error.variant {
         ErrorVariant::ParsingError { positives, .. } => positives.as_slice(),
         ErrorVariant::CustomError { .. } => &[],
     };
     if found.text == "=" && expected.contains(&Rule::equal) {
-        return Problem::new(Code::Syntax, found.span, "`=` sets a value, and does not compare").hint("write `==` to compare");
+        return Problem::new(Code::Syntax, found.span, "`=` sets a value, and does not compare")
+            .hint("write `==` to compare");
     }
     if found.text == "&" && before.is_some_and(|before| before.text == "&") {
         return Problem::new(Code::Syntax, found.span, "`&&` is not an operator").hint("write `and`");
@@ -104,14 +119,16 @@ fn misspelt_keyword(text: &str, part: &[Token], failed: usize) -> Option<Problem
         slips.filter(move |(slips, _)| *slips <= allowed).map(move |(slips, keyword)| (word, keyword, slips))
     });
     let progress = repairs.map(|(word, keyword, slips)| {
-        let (head, tail) = (&text[whole.start as usize..word.span.start as usize], &text[word.span.end as usize..whole.end as usize]);
+        let (head, tail) =
+            (&text[whole.start as usize..word.span.start as usize], &text[word.span.end as usize..whole.end as usize]);
         let reached = Grammar::parse(Rule::file, &format!("{head}{keyword}{tail}")).map_or_else(
             |error| (whole.start as usize + offset(&error) + word.text.len()).saturating_sub(keyword.len()),
             |_| usize::MAX,
         );
         (reached, std::cmp::Reverse(slips), word.span.start, word, keyword)
     });
-    let line_end = part[failed..].iter().find(|token| token.kind == TokenKind::Newline).unwrap_or(&part[part.len() - 1]);
+    let line_end =
+        part[failed..].iter().find(|token| token.kind == TokenKind::Newline).unwrap_or(&part[part.len() - 1]);
     let (reached, .., word, keyword) = progress.max_by_key(|&(reached, slips, start, ..)| (reached, slips, start))?;
     (reached > line_end.span.end as usize).then(|| {
         Problem::new(Code::Syntax, word.span, format!("`{}` is not a word of the language", word.text))
@@ -133,11 +150,16 @@ fn describe(expected: &[Rule]) -> Vec<String> {
     let mut wanted: Vec<String> = Vec::new();
     for &rule in expected {
         let phrase = match rule {
-            Rule::declaration | Rule::file | Rule::k_replace => "a declaration, such as `board`, `define` or `play`".into(),
+            Rule::declaration | Rule::file | Rule::k_replace => {
+                "a declaration, such as `board`, `define` or `play`".into()
+            }
             Rule::action | Rule::choose | Rule::put => "a statement".into(),
             Rule::expression | Rule::item | Rule::negative | Rule::var_type => "a value".into(),
             Rule::name | Rule::domain | Rule::verb | Rule::setting | Rule::attribute | Rule::arm | Rule::called
-                if !has(Rule::negative) && !has(Rule::action) => "a name".into(),
+                if !has(Rule::negative) && !has(Rule::action) =>
+            {
+                "a name".into()
+            }
             Rule::number if !has(Rule::negative) => "a number".into(),
             Rule::text => "a text in quotes".into(),
             Rule::block => "`{`".into(),

@@ -16,7 +16,11 @@ pub fn parse_by_parts(text: &str, file: u32, problems: &mut Vec<Problem>) -> Vec
             Ok(declarations) => parsed.extend(declarations),
             Err(problem) => {
                 problems.push(problem);
-                parsed.push(Declaration { replaces: false, kind: DeclarationKind::Broken(words(part)), span: part[0].span });
+                parsed.push(Declaration {
+                    replaces: false,
+                    kind: DeclarationKind::Broken(words(part)),
+                    span: part[0].span,
+                });
             }
         }
     }
@@ -51,9 +55,8 @@ fn parse_part(text: &str, part: &[Token]) -> Fallible<Vec<Declaration>> {
     let origin = part[0].span.to(part[part.len() - 1].span);
     mistakes::check_characters(part)?;
     brackets::check_depth(part)?;
-    let mut pairs = Grammar::parse(Rule::file, &text[origin.range()]).map_err(|error| {
-        brackets::unbalanced(text, part).unwrap_or_else(|| mistakes::explain(text, part, &error))
-    })?;
+    let mut pairs = Grammar::parse(Rule::file, &text[origin.range()])
+        .map_err(|error| brackets::unbalanced(text, part).unwrap_or_else(|| mistakes::explain(text, part, &error)))?;
     let file = pairs.next().expect("a parse yields its rule");
     Node::new(file, Span { end: origin.start, ..origin }, 0).all(Rule::declaration, declarations::declaration)
 }

@@ -45,8 +45,12 @@ fn statement(mut node: Node) -> Fallible<Stmt> {
         Rule::turns => StmtKind::Turns { until: node.after(Rule::k_until, expression)?, body: block(node.child())? },
         Rule::lend => StmtKind::As { player: next_expression(node)?, body: block(node.child())? },
         Rule::put => StmtKind::Put { piece: next_expression(node)?, cells: next_expression(node)? },
-        Rule::carry => StmtKind::Carry { all: node.has(Rule::k_all), from: next_expression(node)?, to: next_expression(node)? },
-        Rule::discard => StmtKind::Discard { cells: next_expression(node)?, level: node.after(Rule::k_from, expression)? },
+        Rule::carry => {
+            StmtKind::Carry { all: node.has(Rule::k_all), from: next_expression(node)?, to: next_expression(node)? }
+        }
+        Rule::discard => {
+            StmtKind::Discard { cells: next_expression(node)?, level: node.after(Rule::k_from, expression)? }
+        }
         Rule::shift => StmtKind::Shift { cells: next_expression(node)?, way: next_expression(node)? },
         Rule::binding => StmtKind::Let { name: node.child().name(), value: next_expression(node)? },
         Rule::branch => branches(node)?,

@@ -61,6 +61,6 @@ pub const DECLARATION_WORDS: &[&str] = &[
 
 /// The words that open a statement.
 pub const STATEMENT_WORDS: &[&str] = &[
-    "choose", "secretly", "roll", "may", "must", "need", "turns", "as", "put", "carry", "discard", "shift", "let", "if",
-    "for", "while", "return", "win", "lose", "draw", "out",
+    "choose", "secretly", "roll", "may", "must", "need", "turns", "as", "put", "carry", "discard", "shift", "let",
+    "if", "for", "while", "return", "win", "lose", "draw", "out",
 ];

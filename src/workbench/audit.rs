@@ -35,14 +35,23 @@ type Options = Vec<(String, String)>;
 /// cannot be loaded under, and faults in play with the moves that lead to them. It gives the same
 /// every time.
 pub fn audit(rules: &Rules, thoroughness: Thoroughness) -> Vec<Diagnostic> {
-    let mut auditor = Auditor { rules, thoroughness, found: rules.warnings(), conditions: BTreeMap::new(), random: Random::seed_from_u64(0), offered: BTreeSet::new(), happened: BTreeSet::new() };
+    let mut auditor = Auditor {
+        rules,
+        thoroughness,
+        found: rules.warnings(),
+        conditions: BTreeMap::new(),
+        random: Random::seed_from_u64(0),
+        offered: BTreeSet::new(),
+        happened: BTreeSet::new(),
+    };
     if let Some(default) = auditor.load(&Options::new()).filter(|_| thoroughness != Thoroughness::Load) {
         auditor.play(&default, &Options::new());
         for options in auditor.option_sets(&default) {
             auditor.load(&options).inspect(|game| auditor.play(game, &options));
         }
         for test in 0..rules.checked().tests.len() {
-            _ = test_game(rules, test, Engine::Interpreter.into()).map_err(|error| auditor.report(error, &Options::new()));
+            _ = test_game(rules, test, Engine::Interpreter.into())
+                .map_err(|error| auditor.report(error, &Options::new()));
         }
         auditor.warn();
     }
@@ -79,7 +88,10 @@ impl Auditor<'_> {
         match self.rules.game_on(engine, &pairs) {
             Ok(game) => {
                 for &(span, known) in &game.machine().program.conditions {
-                    self.conditions.entry(span).and_modify(|so_far| *so_far = so_far.filter(|_| *so_far == known)).or_insert(known);
+                    self.conditions
+                        .entry(span)
+                        .and_modify(|so_far| *so_far = so_far.filter(|_| *so_far == known))
+                        .or_insert(known);
                 }
                 return Some(game);
             }
@@ -95,16 +107,26 @@ impl Auditor<'_> {
     }
 
     fn option_sets(&mut self, default: &Game) -> Vec<Options> {
-        let choices: Vec<Vec<(String, String)>> = default.options().iter().map(|option| {
-            let values = match &option.values {
-                OptionValues::Range(low, high) => vec![low.to_string(), high.to_string()],
-                OptionValues::Listed(values) => values.clone(),
-            };
-            values.into_iter().filter(|value| *value != option.value).map(|value| (option.name.clone(), value)).collect()
-        }).collect();
+        let choices: Vec<Vec<(String, String)>> = default
+            .options()
+            .iter()
+            .map(|option| {
+                let values = match &option.values {
+                    OptionValues::Range(low, high) => vec![low.to_string(), high.to_string()],
+                    OptionValues::Listed(values) => values.clone(),
+                };
+                values
+                    .into_iter()
+                    .filter(|value| *value != option.value)
+                    .map(|value| (option.name.clone(), value))
+                    .collect()
+            })
+            .collect();
         let mut sets: Vec<Options> = choices.iter().flatten().map(|setting| vec![setting.clone()]).collect();
         for _ in (0..DEEP_COMBINATIONS).filter(|_| self.thoroughness == Thoroughness::Deep) {
-            let mut some_value = |values: &Vec<(String, String)>| values.choose(&mut self.random).cloned().filter(|_| rand::RngExt::random(&mut self.random));
+            let mut some_value = |values: &Vec<(String, String)>| {
+                values.choose(&mut self.random).cloned().filter(|_| rand::RngExt::random(&mut self.random))
+            };
             let combination: Options = choices.iter().filter_map(&mut some_value).collect();
             sets.extend(Some(combination).filter(|combination| combination.len() > 1 && !sets.contains(combination)));
         }
@@ -113,7 +135,13 @@ impl Auditor<'_> {
 
     fn play(&mut self, game: &Game, options: &Options) {
         let program = &game.machine().program;
-        self.offered.extend(program.nodes().iter().flat_map(|node| &node.verbs).map(|&(_, span)| (span, "no random game made this move")));
+        self.offered.extend(
+            program
+                .nodes()
+                .iter()
+                .flat_map(|node| &node.verbs)
+                .map(|&(_, span)| (span, "no random game made this move")),
+        );
         self.offered.extend(program.endings.iter().map(|&span| (span, "no random game ended this way")));
         let mut moves = Vec::new();
         let played = match self.thoroughness {
@@ -156,7 +184,14 @@ impl Auditor<'_> {
             *moves = playouts.trail().map(|(_, chosen)| chosen).collect();
             let mut position = start.clone();
             for &chosen in moves.iter() {
-                self.happened.extend(position.node().into_iter().flat_map(|node| &node.verbs).filter(|(signature, _)| *signature == chosen.signature()).map(|&(_, span)| span));
+                self.happened.extend(
+                    position
+                        .node()
+                        .into_iter()
+                        .flat_map(|node| &node.verbs)
+                        .filter(|(signature, _)| *signature == chosen.signature())
+                        .map(|&(_, span)| span),
+                );
                 position.play(chosen)?;
             }
             self.happened.extend(position.ending_span());
@@ -175,8 +210,13 @@ impl Auditor<'_> {
         match outcomes {
             Ok(outcomes) if outcomes.iter().all(|outcome| outcome.is_finished) => {}
             Ok(_) => {
-                let problem = Problem::new(Code::Unfinished, game.checked().play.as_ref().map(|play| play.span), format!("a random game had not ended after {ENDLESS_MOVES} moves"));
-                self.found.extend(self.rules.diagnostics([problem.hint("if play can go on for ever, add `limit 1000`")]));
+                let problem = Problem::new(
+                    Code::Unfinished,
+                    game.checked().play.as_ref().map(|play| play.span),
+                    format!("a random game had not ended after {ENDLESS_MOVES} moves"),
+                );
+                self.found
+                    .extend(self.rules.diagnostics([problem.hint("if play can go on for ever, add `limit 1000`")]));
             }
             Err(error) => self.report(error, &Options::new()),
         }
@@ -186,10 +226,16 @@ impl Auditor<'_> {
         if self.found.iter().any(|diagnostic| !diagnostic.is_warning()) {
             return;
         }
-        let constant = self.conditions.iter().filter_map(|(&span, known)| Some(Problem::new(Code::Constant, span, format!("this is always {}", (*known)?))));
-        let unseen = self.offered.iter().filter(|(span, _)| self.thoroughness == Thoroughness::Deep && !self.happened.contains(span));
+        let constant = self.conditions.iter().filter_map(|(&span, known)| {
+            Some(Problem::new(Code::Constant, span, format!("this is always {}", (*known)?)))
+        });
+        let unseen = self
+            .offered
+            .iter()
+            .filter(|(span, _)| self.thoroughness == Thoroughness::Deep && !self.happened.contains(span));
         let problems = constant.chain(unseen.map(|&(span, message)| Problem::new(Code::NeverHappens, span, message)));
-        self.found.extend(self.rules.diagnostics(problems.filter(|problem| problem.span.is_some_and(|span| span.file == 0))));
+        self.found
+            .extend(self.rules.diagnostics(problems.filter(|problem| problem.span.is_some_and(|span| span.file == 0))));
     }
 }
 
@@ -208,7 +254,10 @@ fn fault_after(start: &Position, moves: &[Move]) -> Option<(Error, usize)> {
 fn shortened(game: &Game, mut moves: Vec<Move>, mut error: Error) -> (Error, Vec<Move>) {
     let (Ok(start), span) = (game.start(), error.diagnostics()[0].span()) else { return (error, Vec::new()) };
     let (mut tries, players) = (0, game.players());
-    let mut lengths: Vec<usize> = std::iter::successors(Some(players), |length| Some(length * 2).filter(|&longer| longer < moves.len())).chain([1]).collect();
+    let mut lengths: Vec<usize> =
+        std::iter::successors(Some(players), |length| Some(length * 2).filter(|&longer| longer < moves.len()))
+            .chain([1])
+            .collect();
     lengths.sort_unstable_by(|a, b| b.cmp(a));
     for length in lengths {
         let mut first = 0;

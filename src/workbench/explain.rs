@@ -39,9 +39,17 @@ pub fn explain(game: &Game) -> Result<(Vec<ExplainedLine>, f64), Error> {
     for (span, cost, note) in costs.chain(machine.program.notes.iter().map(|note| (note.span, 0, Some(note)))) {
         let location = files.locate(span);
         let text = files.file(span).text().lines().nth(location.line - 1).unwrap_or_default().trim().to_owned();
-        let line = lines.entry((span.file, location.line)).or_insert(ExplainedLine { location, text, share: 0.0, fast_paths: Vec::new() });
+        let line = lines.entry((span.file, location.line)).or_insert(ExplainedLine {
+            location,
+            text,
+            share: 0.0,
+            fast_paths: Vec::new(),
+        });
         line.share += cost as f64 / total;
         line.fast_paths.extend(note.map(|note| (files.quote(span), note.applies, note.text)));
     }
-    Ok((lines.into_values().filter(|line| line.share > 0.0 || !line.fast_paths.is_empty()).collect(), total / moves.max(1) as f64))
+    Ok((
+        lines.into_values().filter(|line| line.share > 0.0 || !line.fast_paths.is_empty()).collect(),
+        total / moves.max(1) as f64,
+    ))
 }

@@ -13,7 +13,8 @@ use crate::{Error, Match, Viewer};
 /// ```
 pub fn trace(played: &Match) -> Result<String, Error> {
     let game = played.game();
-    let options: Vec<String> = game.options().iter().map(|option| format!(" {}={}", option.name, option.value)).collect();
+    let options: Vec<String> =
+        game.options().iter().map(|option| format!(" {}={}", option.name, option.value)).collect();
     let (mut position, mut text) = (game.start()?, format!("{}{}\n", game.rules().title(), options.concat()));
     let mut steps = played.moves().zip(played.history(Viewer::Referee)).enumerate();
     loop {
@@ -31,7 +32,18 @@ pub(super) fn move_list(moves: &[String]) -> String {
     let groups = moves.iter().map(|text| split(text)).collect::<Vec<_>>();
     let lines = groups.chunk_by(|a, b| a.0 == b.0).map(|group| {
         let line = format!("{} {}", group[0].0, group.iter().map(|(_, last)| *last).collect::<Vec<_>>().join(" | "));
-        textwrap::fill(line.trim_end(), textwrap::Options::new(100).initial_indent("  ").subsequent_indent("    ").word_separator(textwrap::WordSeparator::AsciiSpace).word_splitter(textwrap::WordSplitter::NoHyphenation)) + "\n"
+        textwrap::fill(
+            line.trim_end(),
+            textwrap::Options::new(100)
+                .initial_indent("  ")
+                .subsequent_indent("    ")
+                .word_separator(textwrap::WordSeparator::AsciiSpace)
+                .word_splitter(textwrap::WordSplitter::NoHyphenation),
+        ) + "\n"
     });
-    if moves.is_empty() { String::new() } else { format!("{}:\n{}", crate::diagnostic::counted(moves.len(), "move"), lines.collect::<String>()) }
+    if moves.is_empty() {
+        String::new()
+    } else {
+        format!("{}:\n{}", crate::diagnostic::counted(moves.len(), "move"), lines.collect::<String>())
+    }
 }

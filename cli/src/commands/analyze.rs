@@ -39,20 +39,38 @@ pub struct Analyze {
 impl Analyze {
     pub fn run(self) -> Outcome {
         let variants = self.variants()?;
-        let (starts, seed) = (variants.iter().map(|(_, arguments)| arguments.start()).collect::<Outcome<Vec<Match>>>()?, self.spread.thinking.seed.number());
+        let (starts, seed) = (
+            variants.iter().map(|(_, arguments)| arguments.start()).collect::<Outcome<Vec<Match>>>()?,
+            self.spread.thinking.seed.number(),
+        );
         self.spread.thinking.start_threads()?;
         let count = starts.len() as u64;
         let play = |part: u64, goes_on: &(dyn Fn() -> bool + Sync)| {
             let (mut surveys, variant) = (vec![Survey::default(); starts.len()], (part % count) as usize);
-            surveys[variant] = Survey::round(&starts[variant], part / count, seed, self.playouts, self.spread.max_moves, goes_on)?;
+            surveys[variant] =
+                Survey::round(&starts[variant], part / count, seed, self.playouts, self.spread.max_moves, goes_on)?;
             Ok(surveys)
         };
         let extent = self.games.map_or(Extent::Time(self.seconds), |games| Extent::Parts(games.saturating_mul(count)));
-        let totals = self.spread.run(extent, &*jobs::interruption()?, play, |all, more| report::merge_surveys(all, more))?;
-        let subjects = variants.iter().zip(&starts).map(|((label, _), start)| Subject::new(label, start)).collect::<Outcome<_>>()?;
-        let job = Job { subjects, playouts: self.playouts, seed, games: self.games, max_moves: self.spread.max_moves, setup: self.setup.fingerprint() };
+        let totals =
+            self.spread.run(extent, &*jobs::interruption()?, play, |all, more| report::merge_surveys(all, more))?;
+        let subjects = variants
+            .iter()
+            .zip(&starts)
+            .map(|((label, _), start)| Subject::new(label, start))
+            .collect::<Outcome<_>>()?;
+        let job = Job {
+            subjects,
+            playouts: self.playouts,
+            seed,
+            games: self.games,
+            max_moves: self.spread.max_moves,
+            setup: self.setup.fingerprint(),
+        };
         match self.spread.shard {
-            Some(shard) => Ok(output::json(&ShardFile { command: "analyze".into(), job: serde_json::json!(job), shard, totals })?),
+            Some(shard) => {
+                Ok(output::json(&ShardFile { command: "analyze".into(), job: serde_json::json!(job), shard, totals })?)
+            }
             None => self.formats.print(&job, &totals),
         }
     }
@@ -68,7 +86,8 @@ impl Analyze {
                 continue;
             };
             for (key, value) in settings {
-                let (mut arguments, name) = (arguments.clone(), if self.subjects.len() > 1 { format!("{game} ") } else { String::new() });
+                let (mut arguments, name) =
+                    (arguments.clone(), if self.subjects.len() > 1 { format!("{game} ") } else { String::new() });
                 arguments.setup.options.push((key.clone(), value.clone()));
                 variants.push((format!("{name}{key}={value}"), arguments));
             }
@@ -84,10 +103,13 @@ fn too_many() -> Failure {
 fn varied(text: &str) -> Outcome<Vec<(String, String)>> {
     let wrong = || Failure::Usage("--vary is written KEY=LOW..HIGH or KEY=A,B".into());
     let (key, values) = text.split_once('=').ok_or_else(wrong)?;
-    let values: Vec<String> = match values.split_once("..").map(|(low, high)| (low.trim().parse::<i64>(), high.trim().parse::<i64>())) {
-        Some((Ok(low), Ok(high))) if low <= high => (low..=high).take(MOST_VARIANTS + 1).map(|value| value.to_string()).collect(),
-        Some(_) => return Err(wrong()),
-        None => values.split(',').map(|value| value.trim().to_owned()).collect(),
-    };
+    let values: Vec<String> =
+        match values.split_once("..").map(|(low, high)| (low.trim().parse::<i64>(), high.trim().parse::<i64>())) {
+            Some((Ok(low), Ok(high))) if low <= high => {
+                (low..=high).take(MOST_VARIANTS + 1).map(|value| value.to_string()).collect()
+            }
+            Some(_) => return Err(wrong()),
+            None => values.split(',').map(|value| value.trim().to_owned()).collect(),
+        };
     Ok(values.into_iter().map(|value| (key.trim().to_owned(), value)).collect())
 }

@@ -50,7 +50,12 @@ impl Bench {
         output::line(&format!("{playouts_per_second:.0} games and {plies_per_second:.0} moves a second"))?;
         output::line(&format!("{playouts} games of {:.2} moves on average", plies as f64 / playouts.max(1) as f64))?;
         let wins: Vec<String> = wins.into_iter().map(share).collect();
-        Ok(output::line(&format!("wins by seat {}, draws {}, unfinished {}", wins.join(" "), share(draws), share(unfinished)))?)
+        Ok(output::line(&format!(
+            "wins by seat {}, draws {}, unfinished {}",
+            wins.join(" "),
+            share(draws),
+            share(unfinished)
+        ))?)
     }
 
     fn measure(&self) -> Outcome<Figures> {
@@ -66,7 +71,11 @@ impl Bench {
                 figures.plies += outcome.moves;
                 figures.unfinished += u64::from(!outcome.is_finished);
                 figures.draws += u64::from(outcome.is_finished && outcome.winners == 0);
-                figures.wins.iter_mut().enumerate().for_each(|(player, wins)| *wins += u64::from(outcome.winners >> player & 1));
+                figures
+                    .wins
+                    .iter_mut()
+                    .enumerate()
+                    .for_each(|(player, wins)| *wins += u64::from(outcome.winners >> player & 1));
             }
             figures.playouts += round;
             round = figures.playouts.div_ceil(32);
@@ -75,6 +84,10 @@ impl Bench {
                 break elapsed.as_secs_f64().max(1e-9);
             }
         };
-        Ok(Figures { playouts_per_second: (figures.playouts as f64 / elapsed).round(), plies_per_second: (figures.plies as f64 / elapsed).round(), ..figures })
+        Ok(Figures {
+            playouts_per_second: (figures.playouts as f64 / elapsed).round(),
+            plies_per_second: (figures.plies as f64 / elapsed).round(),
+            ..figures
+        })
     }
 }

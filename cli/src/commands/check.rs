@@ -29,10 +29,14 @@ impl Check {
             return Ok(output::line(Diagnostic::explanation(code)?)?);
         }
         let thoroughness = if self.deep { Thoroughness::Deep } else { Thoroughness::Quick };
-        let results: Vec<Outcome<Vec<Diagnostic>>> = self.files.par_iter().map(|name| match files::rules(name) {
-            Err(Failure::Engine(error)) if error.kind() == ErrorKind::Rules => Ok(error.diagnostics().to_vec()),
-            rules => Ok(audit(&rules?, thoroughness)),
-        }).collect();
+        let results: Vec<Outcome<Vec<Diagnostic>>> = self
+            .files
+            .par_iter()
+            .map(|name| match files::rules(name) {
+                Err(Failure::Engine(error)) if error.kind() == ErrorKind::Rules => Ok(error.diagnostics().to_vec()),
+                rules => Ok(audit(&rules?, thoroughness)),
+            })
+            .collect();
         let (mut entries, mut errors, mut wrong_call) = (Vec::new(), 0, None);
         for (name, result) in self.files.iter().zip(results) {
             match result {
@@ -52,14 +56,20 @@ impl Check {
         if self.json {
             output::json(&entries)?;
         } else if wrong_call.is_none() {
-            output::note(&format!("{} checked: {}, {}", counted(self.files.len(), "file"), counted(errors, "error"), counted(entries.len() - errors, "warning")));
+            output::note(&format!(
+                "{} checked: {}, {}",
+                counted(self.files.len(), "file"),
+                counted(errors, "error"),
+                counted(entries.len() - errors, "warning")
+            ));
         }
         wrong_call.or((errors > 0).then_some(Failure::Reported)).map_or(Ok(()), Err)
     }
 }
 
 fn entry(name: &str, diagnostic: &Diagnostic) -> serde_json::Value {
-    let (file, line, column) = diagnostic.location().map_or((name.to_owned(), 1, 1), |place| (place.file, place.line, place.column));
+    let (file, line, column) =
+        diagnostic.location().map_or((name.to_owned(), 1, 1), |place| (place.file, place.line, place.column));
     let related = diagnostic.related().map(|(place, message)| json!({ "message": message, "file": place.file, "line": place.line, "column": place.column }));
     json!({
         "severity": if diagnostic.is_warning() { "warning" } else { "error" },

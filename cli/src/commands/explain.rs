@@ -13,7 +13,9 @@ pub struct Explain {
 impl Explain {
     pub fn run(self) -> Outcome {
         let (lines, operations) = explain(&self.game.game()?)?;
-        output::line(&format!("A random move takes about {operations:.0} operations. By line, with + for a fast path and - for one not taken:"))?;
+        output::line(&format!(
+            "A random move takes about {operations:.0} operations. By line, with + for a fast path and - for one not taken:"
+        ))?;
         for file in lines.chunk_by(|a, b| a.location.file == b.location.file) {
             output::line(&format!("\n{}", korong::printable(&file[0].location.file)))?;
             for line in file {

@@ -39,7 +39,10 @@ impl Fmt {
         if !self.check {
             return files::write_atomically(Path::new(name), &formatted);
         }
-        let diff = similar::TextDiff::from_lines(source.text(), formatted.as_str()).unified_diff().header(name, "formatted").to_string();
+        let diff = similar::TextDiff::from_lines(source.text(), formatted.as_str())
+            .unified_diff()
+            .header(name, "formatted")
+            .to_string();
         output::line(&printable(&diff.replace('\r', "")))?;
         Err(Failure::Reported)
     }

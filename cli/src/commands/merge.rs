@@ -46,15 +46,25 @@ impl Merge {
         let mut shards: Vec<ShardFile<Value>> = Vec::new();
         for path in &self.files {
             let text = files::read_text(path, SHARD_BYTES)?;
-            let read = serde_json::Deserializer::from_str(text.trim_start_matches('\u{feff}')).into_iter().collect::<Result<Vec<_>, _>>();
+            let read = serde_json::Deserializer::from_str(text.trim_start_matches('\u{feff}'))
+                .into_iter()
+                .collect::<Result<Vec<_>, _>>();
             shards.extend(read.map_err(|error| Failure::Fault(format!("{}: {}", path.display(), damaged(error))))?);
         }
         shards.sort_by_key(|own| own.shard.index);
         let first = shards.first().ok_or(Failure::Fault("the files hold no shard".into()))?;
-        if shards.iter().any(|own| (&own.command, &own.job, own.shard.count) != (&first.command, &first.job, first.shard.count) || !is_plausible(&own.totals)) {
-            return Err(Failure::Fault("these shards are not all of one job: their version, rules, options, agents, games or seed differ".into()));
+        if shards.iter().any(|own| {
+            (&own.command, &own.job, own.shard.count) != (&first.command, &first.job, first.shard.count)
+                || !is_plausible(&own.totals)
+        }) {
+            return Err(Failure::Fault(
+                "these shards are not all of one job: their version, rules, options, agents, games or seed differ"
+                    .into(),
+            ));
         }
-        if let Some(index) = (1..=first.shard.count).find(|&index| shards.iter().filter(|own| own.shard.index == index).count() != 1) {
+        if let Some(index) =
+            (1..=first.shard.count).find(|&index| shards.iter().filter(|own| own.shard.index == index).count() != 1)
+        {
             return Err(Failure::Fault(format!("shard {index}/{} is missing, or is there twice", first.shard.count)));
         }
         if first.command == "match" {

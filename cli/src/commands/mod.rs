@@ -3,20 +3,20 @@
 mod analyze;
 mod bench;
 mod best;
-mod merge;
-mod series;
-mod solve;
 mod check;
 mod explain;
 mod fmt;
 mod list;
+mod merge;
 mod new;
 mod perft;
 mod play;
 mod replay;
 mod rules;
+mod series;
 mod serve;
 mod session;
+mod solve;
 mod test;
 mod trace;
 
@@ -99,7 +99,12 @@ pub fn run(command: Command) -> Outcome {
         Command::Lsp { .. } => crate::lsp::serve(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut <crate::arguments::Arguments as clap::CommandFactory>::command(), "korong", &mut script);
+            clap_complete::generate(
+                shell,
+                &mut <crate::arguments::Arguments as clap::CommandFactory>::command(),
+                "korong",
+                &mut script,
+            );
             Ok(crate::output::line(&String::from_utf8_lossy(&script))?)
         }
     }

@@ -16,6 +16,10 @@ pub struct Perft {
 impl Perft {
     pub fn run(self) -> Outcome {
         let nodes = self.game.start()?.position().perft(self.depth)?;
-        Ok(if self.json { output::json(&serde_json::json!({ "nodes": nodes })) } else { output::line(&nodes.to_string()) }?)
+        Ok(if self.json {
+            output::json(&serde_json::json!({ "nodes": nodes }))
+        } else {
+            output::line(&nodes.to_string())
+        }?)
     }
 }

@@ -25,12 +25,25 @@ impl Replay {
     pub fn run(self) -> Outcome {
         let record::Opened { played, resigned, .. } = record::open(&self.file, Engine::default())?;
         // The secrets of a game that may yet go on stay hidden.
-        let viewer = if resigned.is_some() || played.position().turn() == Turn::Over { Viewer::Referee } else { Viewer::Spectator };
+        let viewer = if resigned.is_some() || played.position().turn() == Turn::Over {
+            Viewer::Referee
+        } else {
+            Viewer::Spectator
+        };
         let (total, mut shown) = (played.moves().len(), Match::new(played.game())?);
-        let at = self.at.map_or(Ok(total), |at| if at <= total { Ok(at) } else { Err(Failure::Usage(format!("the game has only {}", output::counted(total, "move")))) })?;
+        let at = self.at.map_or(Ok(total), |at| {
+            if at <= total {
+                Ok(at)
+            } else {
+                Err(Failure::Usage(format!("the game has only {}", output::counted(total, "move"))))
+            }
+        })?;
         played.moves().take(at).try_for_each(|chosen| shown.play(chosen))?;
         if self.json {
-            return Ok(output::json(&protocol::position(shown.position())?.with_resignation(resigned.filter(|_| at == total), shown.position()))?);
+            return Ok(output::json(
+                &protocol::position(shown.position())?
+                    .with_resignation(resigned.filter(|_| at == total), shown.position()),
+            )?);
         }
         if self.svg {
             return Ok(output::line(&shown.view(viewer)?.svg(|_| None))?);
@@ -43,7 +56,8 @@ impl Replay {
             output::line(&format!("{}\n{}. {}: {}\n ", position.view(viewer)?, index + 1, seen.by, seen.text))?;
             position.play(chosen)?;
         }
-        let resignation = resigned.filter(|_| at == total).map(|player| format!("{} resigns.", played.game().player_name(player)));
+        let resignation =
+            resigned.filter(|_| at == total).map(|player| format!("{} resigns.", played.game().player_name(player)));
         Ok(output::line(&format!("{}{}", position.view(viewer)?, resignation.unwrap_or_default()))?)
     }
 }

@@ -16,6 +16,10 @@ impl ShowRules {
     pub fn run(self) -> Outcome {
         let game = self.game.game()?;
         let source = game.rules().sources()[0].text().replace('\r', "");
-        Ok(output::line(&if self.source { source } else { format!("{}\n\nSource\n\n{source}", rule_sheet::text(&game, WIDTH)) })?)
+        Ok(output::line(&if self.source {
+            source
+        } else {
+            format!("{}\n\nSource\n\n{source}", rule_sheet::text(&game, WIDTH))
+        })?)
     }
 }

@@ -33,12 +33,17 @@ impl Match {
         thinking.start_threads()?;
         let games = self.games.unwrap_or(100u64.next_multiple_of(seats as u64));
         if !games.is_multiple_of(seats as u64) && self.agents.len() > 1 && self.spread.shard.is_none() {
-            output::note(&format!("Everyone starts equally often only if the number of games is a multiple of {seats}."));
+            output::note(&format!(
+                "Everyone starts equally often only if the number of games is a multiple of {seats}."
+            ));
         }
         let play = |index: u64, goes_on: &(dyn Fn() -> bool + Sync)| {
             let (seating, seed) = (Series::seating(self.agents.len(), seats, index), seed_for(seed, index));
-            let agents = seating.iter().zip(0..).map(|(&agent, seat)| self.agents[agent].create_program(seed_for(seed, seat), thinking.patience, &interrupt));
-            let seated = Seated::play(&start, &mut agents.collect::<Outcome<Vec<_>>>()?, seed, self.spread.max_moves, goes_on)?;
+            let agents = seating.iter().zip(0..).map(|(&agent, seat)| {
+                self.agents[agent].create_program(seed_for(seed, seat), thinking.patience, &interrupt)
+            });
+            let seated =
+                Seated::play(&start, &mut agents.collect::<Outcome<Vec<_>>>()?, seed, self.spread.max_moves, goes_on)?;
             if let Some((seat, reason)) = seated.forfeit.as_ref().filter(|_| goes_on()) {
                 output::note(&format!("Game {}: {} forfeits: {reason}", index + 1, start.game().player_name(*seat)));
             }
@@ -55,21 +60,37 @@ impl Match {
 }
 
 pub fn print(job: &serde_json::Value, mut series: Series, as_json: bool) -> Outcome {
-    let agents: Vec<String> = job["agents"].as_array().into_iter().flatten().map(|name| printable(name.as_str().unwrap_or_default())).collect();
+    let agents: Vec<String> = job["agents"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .map(|name| printable(name.as_str().unwrap_or_default()))
+        .collect();
     series.merge(&Series { wins: vec![0; agents.len()], forfeits: vec![0; agents.len()], ..Series::default() });
     let shares: Vec<Share> = series.wins.iter().map(|&wins| Share::new(wins, series.games)).collect();
     if as_json {
         let mut reply = json!(series);
-        (reply["agents"], reply["intervals"]) = (json!(agents), shares.iter().map(|share| json!([share.low, share.high])).collect());
+        (reply["agents"], reply["intervals"]) =
+            (json!(agents), shares.iter().map(|share| json!([share.low, share.high])).collect());
         return Ok(output::json(&reply)?);
     }
     let width = agents.iter().map(|name| name.chars().count()).max().unwrap_or(0).max("draws".len());
     output::line(&format!("{}, with 95% intervals", counted(series.games as usize, "game")))?;
     for (index, (name, share)) in agents.iter().zip(shares).enumerate() {
-        let points = series.scores.as_ref().and_then(|scores| scores.get(index)).map(|points| format!(", {points} points")).unwrap_or_default();
-        let forfeits = Some(series.forfeits[index]).filter(|&count| count > 0).map(|count| format!(", {}", counted(count as usize, "forfeit"))).unwrap_or_default();
+        let points = series
+            .scores
+            .as_ref()
+            .and_then(|scores| scores.get(index))
+            .map(|points| format!(", {points} points"))
+            .unwrap_or_default();
+        let forfeits = Some(series.forfeits[index])
+            .filter(|&count| count > 0)
+            .map(|count| format!(", {}", counted(count as usize, "forfeit")))
+            .unwrap_or_default();
         output::line(&format!("{name:width$} {:6} wins  {share}{points}{forfeits}", share.count))?;
     }
     output::line(&format!("{:width$} {:6}       {}", "draws", series.draws, Share::new(series.draws, series.games)))?;
-    Ok(if series.unfinished > 0 { output::line(&format!("{} unfinished", series.unfinished))? })
+    Ok(if series.unfinished > 0 {
+        output::line(&format!("{} unfinished", series.unfinished))?
+    })
 }

@@ -23,8 +23,12 @@ impl Budget {
 
     fn tell(&self, shortage: Option<Shortage>) {
         match shortage {
-            Some(Shortage::Time) => output::note(&format!("The {} s ran out; allow more with --seconds.", self.seconds.as_secs_f64())),
-            Some(Shortage::Memory) => output::note(&format!("The {} MB ran out; allow more with --memory.", self.memory)),
+            Some(Shortage::Time) => {
+                output::note(&format!("The {} s ran out; allow more with --seconds.", self.seconds.as_secs_f64()))
+            }
+            Some(Shortage::Memory) => {
+                output::note(&format!("The {} MB ran out; allow more with --memory.", self.memory))
+            }
             Some(Shortage::Depth) => output::note("A line of play went on for too long to follow."),
             None => {}
         }
@@ -46,10 +50,13 @@ impl Solve {
     pub fn run(self) -> Outcome {
         let played = self.game.start()?;
         let solution = solve(played.position(), self.budget.allowance())?;
-        let (best, mover) = (solution.best.map(|best| played.game().text(best)), played.game().player_name(played.position().mover()));
+        let (best, mover) =
+            (solution.best.map(|best| played.game().text(best)), played.game().player_name(played.position().mover()));
         self.budget.tell(solution.ran_out_of);
         if self.json {
-            return Ok(output::json(&serde_json::json!({ "value": solution.value, "move": best, "positions": solution.positions, "ran_out_of": solution.ran_out_of }))?);
+            return Ok(output::json(
+                &serde_json::json!({ "value": solution.value, "move": best, "positions": solution.positions, "ran_out_of": solution.ran_out_of }),
+            )?);
         }
         Ok(output::line(&match (solution.value, best) {
             (Value::Win, Some(best)) => format!("{mover} wins, with {best}."),
@@ -81,7 +88,12 @@ impl Count {
         if self.json {
             return Ok(output::json(&census)?);
         }
-        let rows: String = census.by_depth.iter().enumerate().map(|(depth, positions)| format!("{depth:5} {positions:12}\n")).collect();
+        let rows: String = census
+            .by_depth
+            .iter()
+            .enumerate()
+            .map(|(depth, positions)| format!("{depth:5} {positions:12}\n"))
+            .collect();
         Ok(output::line(&format!("moves    positions\n{rows}  sum {:12}", census.by_depth.iter().sum::<u64>()))?)
     }
 }

@@ -54,7 +54,11 @@ impl Test {
         rules.game_on(self.engine.into(), &[])?.start()?;
         let (results, mut snapshot) = (run_tests(&rules, self.engine.into()), Vec::new());
         for result in &results {
-            output::line(&format!("{} {shown}: {}", if result.outcome.is_ok() { "ok    " } else { "FAILED" }, result.name))?;
+            output::line(&format!(
+                "{} {shown}: {}",
+                if result.outcome.is_ok() { "ok    " } else { "FAILED" },
+                result.name
+            ))?;
             match &result.outcome {
                 Ok(position) => snapshot.push(format!("## {}\n\n{position}", result.name)),
                 Err(error) => output::diagnostics(error.diagnostics()),
@@ -76,14 +80,29 @@ impl Test {
         let shown = printable(&path.to_string_lossy());
         let stored = path.exists().then(|| files::read_text(path, SNAPSHOT_BYTES)).transpose()?;
         // An editor or a checkout may have changed the ends of lines.
-        let stored = stored.map(|text| text.trim_start_matches('\u{feff}').trim_end().lines().map(|line| format!("{}\n", line.trim_end())).collect::<String>());
+        let stored = stored.map(|text| {
+            text.trim_start_matches('\u{feff}')
+                .trim_end()
+                .lines()
+                .map(|line| format!("{}\n", line.trim_end()))
+                .collect::<String>()
+        });
         match stored {
             Some(stored) if stored == snapshot => Ok(()),
-            _ if self.update => files::write_atomically(path, snapshot).and_then(|()| Ok(output::line(&format!("wrote  {shown}"))?)),
+            _ if self.update => {
+                files::write_atomically(path, snapshot).and_then(|()| Ok(output::line(&format!("wrote  {shown}"))?))
+            }
             None => Ok(()),
             Some(stored) => {
-                output::line(&printable(&similar::TextDiff::from_lines(stored.as_str(), snapshot).unified_diff().header(&shown, "now").to_string()))?;
-                Err(Failure::Fault(format!("the tests do not end as {shown} says; if the change is meant, accept it with --update")))
+                output::line(&printable(
+                    &similar::TextDiff::from_lines(stored.as_str(), snapshot)
+                        .unified_diff()
+                        .header(&shown, "now")
+                        .to_string(),
+                ))?;
+                Err(Failure::Fault(format!(
+                    "the tests do not end as {shown} says; if the change is meant, accept it with --update"
+                )))
             }
         }
     }

@@ -7,7 +7,19 @@ use serde_json::{Value, json};
 use super::lines::Lines;
 use super::workspace::Workspace;
 
-pub const TOKEN_TYPES: [&str; 11] = ["comment", "string", "number", "keyword", "parameter", "property", "variable", "function", "struct", "enum", "enumMember"];
+pub const TOKEN_TYPES: [&str; 11] = [
+    "comment",
+    "string",
+    "number",
+    "keyword",
+    "parameter",
+    "property",
+    "variable",
+    "function",
+    "struct",
+    "enum",
+    "enumMember",
+];
 
 /// Its index in [`TOKEN_TYPES`], and the protocol's number for such a completion.
 fn kinds(highlight: Highlight) -> (usize, u32) {
@@ -66,10 +78,12 @@ pub fn definition(workspace: &mut Workspace, analysis: &Analysis, position: &Val
 
 pub fn completion(_: &mut Workspace, analysis: &Analysis, position: &Value) -> Option<Value> {
     let items = analysis.completions(lines(analysis).offset(position)?).into_iter().map(|(word, highlight)| {
-        let entry = ManualEntry::of(&word).filter(|_| matches!(highlight, Highlight::Keyword | Highlight::Name(NameRole::Builtin)));
+        let entry = ManualEntry::of(&word)
+            .filter(|_| matches!(highlight, Highlight::Keyword | Highlight::Name(NameRole::Builtin)));
         let mut item = json!({ "label": word, "kind": kinds(highlight).1 });
         if let Some(entry) = entry {
-            item["documentation"] = json!({ "kind": "markdown", "value": format!("{}\n\n{}", entry.heading, entry.text) });
+            item["documentation"] =
+                json!({ "kind": "markdown", "value": format!("{}\n\n{}", entry.heading, entry.text) });
         }
         item
     });
@@ -79,7 +93,11 @@ pub fn completion(_: &mut Workspace, analysis: &Analysis, position: &Value) -> O
 pub fn formatting(_: &mut Workspace, analysis: &Analysis, _: &Value) -> Option<Value> {
     let source = &analysis.sources()[0];
     let edit = korong::workbench::format(source).ok().filter(|formatted| formatted != source.text());
-    Some(edit.into_iter().map(|text| json!({ "range": lines(analysis).range(0..source.text().len()), "newText": text })).collect())
+    Some(
+        edit.into_iter()
+            .map(|text| json!({ "range": lines(analysis).range(0..source.text().len()), "newText": text }))
+            .collect(),
+    )
 }
 
 pub fn semantic_tokens(_: &mut Workspace, analysis: &Analysis, _: &Value) -> Option<Value> {
@@ -90,7 +108,13 @@ pub fn semantic_tokens(_: &mut Workspace, analysis: &Analysis, _: &Value) -> Opt
         for part in text[bytes].split_inclusive('\n') {
             let ((line, column), length) = (lines.place(start), part.trim_end().encode_utf16().count());
             if length > 0 {
-                data.extend([line - last.0, if line == last.0 { column - last.1 } else { column }, length, kinds(highlight).0, 0]);
+                data.extend([
+                    line - last.0,
+                    if line == last.0 { column - last.1 } else { column },
+                    length,
+                    kinds(highlight).0,
+                    0,
+                ]);
                 last = (line, column);
             }
             start += part.len();

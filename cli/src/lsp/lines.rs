@@ -21,13 +21,16 @@ impl Lines<'_> {
     }
 
     pub fn range(&self, bytes: Range<usize>) -> Value {
-        let [start, end] = [bytes.start, bytes.end].map(|offset| self.place(offset)).map(|(line, character)| json!({ "line": line, "character": character }));
+        let [start, end] = [bytes.start, bytes.end]
+            .map(|offset| self.place(offset))
+            .map(|(line, character)| json!({ "line": line, "character": character }));
         json!({ "start": start, "end": end })
     }
 
     /// A column past the end of its line means the end of that line.
     pub fn offset(&self, position: &Value) -> Option<usize> {
-        let (start, mut units) = (*self.starts.get(position["line"].as_u64()? as usize)?, position["character"].as_u64()? as i64);
+        let (start, mut units) =
+            (*self.starts.get(position["line"].as_u64()? as usize)?, position["character"].as_u64()? as i64);
         let line = self.text[start..].lines().next().unwrap_or_default();
         let is_reached = |&(_, character): &(usize, char)| {
             units -= character.len_utf16() as i64;

@@ -58,11 +58,16 @@ fn respond(workspace: &mut Workspace, Request { id, method, params }: Request) -
 }
 
 fn take_note(workspace: &mut Workspace, Notification { method, params }: &Notification) -> Vec<Message> {
-    let (own, publish) = (uri(params), |uri: &str, diagnostics| Notification::new("textDocument/publishDiagnostics".into(), json!({ "uri": uri, "diagnostics": diagnostics })).into());
+    let (own, publish) = (uri(params), |uri: &str, diagnostics| {
+        Notification::new("textDocument/publishDiagnostics".into(), json!({ "uri": uri, "diagnostics": diagnostics }))
+            .into()
+    });
     let mut replies = Vec::new();
     match method.as_str() {
         "textDocument/didOpen" => workspace.set(own, params["textDocument"]["text"].as_str()),
-        "textDocument/didChange" => workspace.set(own, params["contentChanges"].as_array().and_then(|changes| changes.last()?["text"].as_str())),
+        "textDocument/didChange" => {
+            workspace.set(own, params["contentChanges"].as_array().and_then(|changes| changes.last()?["text"].as_str()))
+        }
         "textDocument/didClose" => {
             workspace.set(own, None);
             replies.push(publish(own, Vec::new()));
@@ -72,8 +77,13 @@ fn take_note(workspace: &mut Workspace, Notification { method, params }: &Notifi
     }
     // Any open file may build on the one that changed. Playing takes too long for every keystroke.
     for uri in workspace.uris() {
-        let Some(analysis) = workspace.analyse(&uri).filter(|analysis| uri == own || workspace.is_among(own, analysis.sources())) else { continue };
-        let thoroughness = if uri == own && method == "textDocument/didSave" { Thoroughness::Quick } else { Thoroughness::Load };
+        let Some(analysis) =
+            workspace.analyse(&uri).filter(|analysis| uri == own || workspace.is_among(own, analysis.sources()))
+        else {
+            continue;
+        };
+        let thoroughness =
+            if uri == own && method == "textDocument/didSave" { Thoroughness::Quick } else { Thoroughness::Load };
         replies.push(publish(&uri, answers::diagnostics(workspace, &analysis, thoroughness)));
     }
     replies

@@ -26,7 +26,10 @@ impl Workspace {
     pub fn set(&mut self, uri: &str, text: Option<&str>) {
         let path = Url::parse(uri).ok().and_then(|url| url.to_file_path().ok());
         match text {
-            Some(text) => self.open.insert(uri.to_owned(), Source::new(path.map_or(uri.to_owned(), |path| path.to_string_lossy().into_owned()), text)),
+            Some(text) => self.open.insert(
+                uri.to_owned(),
+                Source::new(path.map_or(uri.to_owned(), |path| path.to_string_lossy().into_owned()), text),
+            ),
             None => self.open.remove(uri),
         };
     }

@@ -22,30 +22,44 @@ impl Studied<'_> {
     }
 
     pub fn seat_shares(&self, sample: &Sample) -> Vec<Share> {
-        (0..self.view.players.len()).map(|seat| Share::new(sample.results.wins.get(seat).copied().unwrap_or(0), sample.results.games)).collect()
+        (0..self.view.players.len())
+            .map(|seat| Share::new(sample.results.wins.get(seat).copied().unwrap_or(0), sample.results.games))
+            .collect()
     }
 
     pub fn unused_verbs(&self) -> Vec<&str> {
-        let is_unused = |verb: &&String| self.survey.random.results.games > 0 && self.samples().iter().all(|sample| !sample.verbs.contains_key(*verb));
+        let is_unused = |verb: &&String| {
+            self.survey.random.results.games > 0
+                && self.samples().iter().all(|sample| !sample.verbs.contains_key(*verb))
+        };
         self.survey.offered.iter().filter(is_unused).map(String::as_str).collect()
     }
 
     pub fn sentences(&self) -> Vec<String> {
         let (random, skilled) = (&self.survey.random, &self.survey.skilled);
-        let (sample, kind) = if skilled.results.games >= FEWEST_GAMES { (skilled, "skilled") } else { (random, "random") };
+        let (sample, kind) =
+            if skilled.results.games >= FEWEST_GAMES { (skilled, "skilled") } else { (random, "random") };
         if sample.results.games < FEWEST_GAMES {
             return vec!["Too few games were finished to say anything. Allow more with --seconds.".into()];
         }
         let mut sentences = self.balance(sample, kind);
         sentences.push(format!("{} of {kind} games are drawn.", draws(sample)));
         if sample.results.unfinished > 0 {
-            sentences.push(format!("{} of {kind} games had not ended when they were stopped.", Share::new(sample.results.unfinished, sample.results.games)));
+            sentences.push(format!(
+                "{} of {kind} games had not ended when they were stopped.",
+                Share::new(sample.results.unfinished, sample.results.games)
+            ));
         }
         let (length, choices) = (sample.length_at(0.5), sample.choices as f64 / sample.decisions.max(1) as f64);
-        sentences.push(format!("A {kind} game typically takes {length} moves, with {choices:.0} to choose from on average."));
+        sentences.push(format!(
+            "A {kind} game typically takes {length} moves, with {choices:.0} to choose from on average."
+        ));
         sentences.extend(self.thinking());
         if kind == "random" {
-            sentences.push(format!("Only {} skilled games were finished, too few to go by. Allow more with --seconds.", skilled.results.games));
+            sentences.push(format!(
+                "Only {} skilled games were finished, too few to go by. Allow more with --seconds.",
+                skilled.results.games
+            ));
         }
         let unused = self.unused_verbs();
         sentences.extend((!unused.is_empty()).then(|| format!("Nobody ever played: {}.", unused.join(", "))));
@@ -55,14 +69,36 @@ impl Studied<'_> {
     fn balance(&self, sample: &Sample, kind: &str) -> Vec<String> {
         let (shares, name) = (self.seat_shares(sample), |seat: usize| &self.view.players[seat].name);
         let seats = shares.len();
-        let (best, worst) = ((0..seats).rev().max_by_key(|&seat| shares[seat].count).unwrap_or(0), (0..seats).min_by_key(|&seat| shares[seat].count).unwrap_or(0));
+        let (best, worst) = (
+            (0..seats).rev().max_by_key(|&seat| shares[seat].count).unwrap_or(0),
+            (0..seats).min_by_key(|&seat| shares[seat].count).unwrap_or(0),
+        );
         let all_wins: u64 = shares.iter().map(|share| share.count).sum();
-        let lead = if seats == 2 { Share::new(shares[best].count, all_wins) } else { Share::at_confidence(shares[best].count, all_wins, MANY_SEATS_Z) };
-        let verdict = if lead.low > 1.0 / seats as f64 { format!("The game favours {}.", name(best)) } else { "These games show no advantage for any seat.".into() };
+        let lead = if seats == 2 {
+            Share::new(shares[best].count, all_wins)
+        } else {
+            Share::at_confidence(shares[best].count, all_wins, MANY_SEATS_Z)
+        };
+        let verdict = if lead.low > 1.0 / seats as f64 {
+            format!("The game favours {}.", name(best))
+        } else {
+            "These games show no advantage for any seat.".into()
+        };
         match seats {
             1 => vec![format!("{} of {kind} games are won.", shares[0])],
-            2 => vec![format!("{} wins {} of {kind} games, and {} {}.", name(0), shares[0], name(1), shares[1]), verdict],
-            _ => vec![format!("The seats win from {} ({}) to {} ({}) of {kind} games.", shares[worst], name(worst), shares[best], name(best)), verdict],
+            2 => {
+                vec![format!("{} wins {} of {kind} games, and {} {}.", name(0), shares[0], name(1), shares[1]), verdict]
+            }
+            _ => vec![
+                format!(
+                    "The seats win from {} ({}) to {} ({}) of {kind} games.",
+                    shares[worst],
+                    name(worst),
+                    shares[best],
+                    name(best)
+                ),
+                verdict,
+            ],
         }
     }
 
@@ -75,20 +111,28 @@ impl Studied<'_> {
             (_, true) => "More thinking wins less",
             _ => "These games do not show that more thinking wins more",
         };
-        (series.games >= FEWEST_GAMES).then(|| format!("{verdict}: a player who thinks four times as long as the rest wins {share} of games."))
+        (series.games >= FEWEST_GAMES)
+            .then(|| format!("{verdict}: a player who thinks four times as long as the rest wins {share} of games."))
     }
 
     pub fn rows(&self) -> Vec<Row> {
         let row = |heading: &str, value: &dyn Fn(&Sample) -> String| {
-            (heading.to_owned(), self.samples().map(|sample| if sample.results.games == 0 { "-".into() } else { value(sample) }))
+            (
+                heading.to_owned(),
+                self.samples().map(|sample| if sample.results.games == 0 { "-".into() } else { value(sample) }),
+            )
         };
         let mut rows = vec![row("games", &|sample| sample.results.games.to_string())];
-        rows.extend(self.view.players.iter().enumerate().map(|(seat, player)| row(&format!("{} wins", player.name), &|sample| self.seat_shares(sample)[seat].to_string())));
+        rows.extend(self.view.players.iter().enumerate().map(|(seat, player)| {
+            row(&format!("{} wins", player.name), &|sample| self.seat_shares(sample)[seat].to_string())
+        }));
         rows.push(row("draws", &|sample| draws(sample).to_string()));
         rows.push(row("unfinished", &|sample| sample.results.unfinished.to_string()));
         rows.push(row("moves, median", &|sample| sample.length_at(0.5).to_string()));
         rows.push(row("moves, middle 80%", &|sample| format!("{}-{}", sample.length_at(0.1), sample.length_at(0.9))));
-        rows.push(row("legal moves, mean", &|sample| format!("{:.1}", sample.choices as f64 / sample.decisions.max(1) as f64)));
+        rows.push(row("legal moves, mean", &|sample| {
+            format!("{:.1}", sample.choices as f64 / sample.decisions.max(1) as f64)
+        }));
         rows
     }
 
@@ -96,9 +140,17 @@ impl Studied<'_> {
     pub fn endings(&self) -> Vec<Row> {
         let mut rules: Vec<&String> = self.samples().iter().flat_map(|sample| sample.endings.keys()).collect();
         let count = |sample: &Sample, rule: &String| sample.endings.get(rule).copied().unwrap_or(0);
-        rules.sort_by_key(|&rule| (std::cmp::Reverse([count(&self.survey.skilled, rule), count(&self.survey.random, rule)]), rule));
+        rules.sort_by_key(|&rule| {
+            (std::cmp::Reverse([count(&self.survey.skilled, rule), count(&self.survey.random, rule)]), rule)
+        });
         rules.dedup();
-        let share = |sample: &Sample, rule| if sample.results.games == 0 { "-".into() } else { format!("{:.1}%", 100.0 * Share::new(count(sample, rule), sample.results.games).rate()) };
+        let share = |sample: &Sample, rule| {
+            if sample.results.games == 0 {
+                "-".into()
+            } else {
+                format!("{:.1}%", 100.0 * Share::new(count(sample, rule), sample.results.games).rate())
+            }
+        };
         rules.into_iter().map(|rule| (rule.clone(), self.samples().map(|sample| share(sample, rule)))).collect()
     }
 
@@ -110,17 +162,40 @@ impl Studied<'_> {
 
     /// How often a random game that opens on `cell` is won by whoever opened it.
     pub fn promise(&self, cell: &str) -> Option<Share> {
-        self.survey.random.openings.get(cell).map(|&[games, wins]| Share::new(wins, games)).filter(|share| share.of >= 2 * FEWEST_GAMES)
+        self.survey
+            .random
+            .openings
+            .get(cell)
+            .map(|&[games, wins]| Share::new(wins, games))
+            .filter(|share| share.of >= 2 * FEWEST_GAMES)
     }
 }
 
 /// The rows of all the variants side by side, under the headings of any of them.
 pub fn comparison(studied: &[Studied]) -> Vec<(String, Vec<String>)> {
     let tables: Vec<Vec<Row>> = studied.iter().map(Studied::rows).collect();
-    let mut headings: Vec<&String> = tables.iter().max_by_key(|rows| rows.len()).into_iter().chain(&tables).flatten().map(|(heading, _)| heading).collect();
+    let mut headings: Vec<&String> = tables
+        .iter()
+        .max_by_key(|rows| rows.len())
+        .into_iter()
+        .chain(&tables)
+        .flatten()
+        .map(|(heading, _)| heading)
+        .collect();
     let mut seen = std::collections::BTreeSet::new();
     headings.retain(|heading| seen.insert(*heading));
-    let values = |heading: &String, kind: usize| tables.iter().map(|rows| rows.iter().find(|(own, _)| own == heading).map_or("-".into(), |(_, values)| values[kind].clone())).collect();
+    let values = |heading: &String, kind: usize| {
+        tables
+            .iter()
+            .map(|rows| {
+                rows.iter().find(|(own, _)| own == heading).map_or("-".into(), |(_, values)| values[kind].clone())
+            })
+            .collect()
+    };
     let kinds = [(1, "skilled"), (0, "random")].into_iter();
-    kinds.flat_map(|(kind, name)| headings.iter().map(move |heading| (format!("{name}: {heading}"), values(heading, kind)))).collect()
+    kinds
+        .flat_map(|(kind, name)| {
+            headings.iter().map(move |heading| (format!("{name}: {heading}"), values(heading, kind)))
+        })
+        .collect()
 }

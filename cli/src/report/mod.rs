@@ -34,7 +34,11 @@ pub struct Job {
 
 impl Subject {
     pub fn new(label: &str, start: &Match) -> Outcome<Subject> {
-        Ok(Subject { label: korong::printable(label), fingerprint: jobs::fingerprint(start.game()), start: record::Record::of(start, &[]) })
+        Ok(Subject {
+            label: korong::printable(label),
+            fingerprint: jobs::fingerprint(start.game()),
+            start: record::Record::of(start, &[]),
+        })
     }
 }
 
@@ -66,8 +70,15 @@ impl Formats {
     pub fn print(&self, job: &Job, surveys: &[Survey]) -> Outcome {
         let nothing = Survey::default();
         let studied = job.subjects.iter().enumerate().map(|(index, subject)| {
-            let (start, survey) = (subject.start.replay(korong::Engine::default())?, surveys.get(index).unwrap_or(&nothing));
-            Ok(Studied { label: korong::printable(&subject.label), title: start.game().rules().title().to_owned(), view: start.view(Viewer::Spectator)?, survey, playouts: job.playouts })
+            let (start, survey) =
+                (subject.start.replay(korong::Engine::default())?, surveys.get(index).unwrap_or(&nothing));
+            Ok(Studied {
+                label: korong::printable(&subject.label),
+                title: start.game().rules().title().to_owned(),
+                view: start.view(Viewer::Spectator)?,
+                survey,
+                playouts: job.playouts,
+            })
         });
         let studied: Vec<Studied> = studied.collect::<Outcome<_>>()?;
         if let Some(path) = &self.html {
@@ -79,7 +90,8 @@ impl Formats {
         let variants = studied.iter().map(|own| {
             let with_shares = |sample: &korong::study::Sample| {
                 let mut entry = json!(sample);
-                (entry["win_shares"], entry["draw_share"]) = (json!(own.seat_shares(sample)), json!(findings::draws(sample)));
+                (entry["win_shares"], entry["draw_share"]) =
+                    (json!(own.seat_shares(sample)), json!(findings::draws(sample)));
                 entry
             };
             json!({
@@ -92,6 +104,8 @@ impl Formats {
                 "unused_moves": own.unused_verbs(),
             })
         });
-        Ok(output::json(&json!({ "seed": job.seed, "playouts": job.playouts, "variants": variants.collect::<Vec<_>>() }))?)
+        Ok(output::json(
+            &json!({ "seed": job.seed, "playouts": job.playouts, "variants": variants.collect::<Vec<_>>() }),
+        )?)
     }
 }

@@ -12,7 +12,9 @@ const KINDS: [(&str, &str); 2] = [("random", "#9aa5b1"), ("skilled", "#1b66c9")]
 pub fn page(studied: &[Studied]) -> String {
     let title = escape(studied.first().map_or("", |own| &own.title));
     let compared = match studied {
-        [_, _, ..] => format!("<h2>Side by side</h2>{}", table(studied.iter().map(|own| own.label.as_str()), comparison(studied))),
+        [_, _, ..] => {
+            format!("<h2>Side by side</h2>{}", table(studied.iter().map(|own| own.label.as_str()), comparison(studied)))
+        }
         _ => String::new(),
     };
     let sections: String = studied.iter().map(|own| section(own, studied.len() > 1)).collect();
@@ -24,34 +26,59 @@ pub fn page(studied: &[Studied]) -> String {
     )
 }
 
-fn table<'c, V: IntoIterator<Item = String>>(columns: impl IntoIterator<Item = &'c str>, rows: Vec<(String, V)>) -> String {
+fn table<'c, V: IntoIterator<Item = String>>(
+    columns: impl IntoIterator<Item = &'c str>,
+    rows: Vec<(String, V)>,
+) -> String {
     let head: String = columns.into_iter().map(|column| format!("<th>{}</th>", escape(column))).collect();
     let row = |(heading, values): (String, V)| {
         let cells: String = values.into_iter().map(|value| format!("<td>{}</td>", escape(&value))).collect();
         format!("<tr><th>{}</th>{cells}</tr>", escape(&heading))
     };
-    format!("<table><thead><tr><th></th>{head}</tr></thead><tbody>{}</tbody></table>", rows.into_iter().map(row).collect::<String>())
+    format!(
+        "<table><thead><tr><th></th>{head}</tr></thead><tbody>{}</tbody></table>",
+        rows.into_iter().map(row).collect::<String>()
+    )
 }
 
 fn section(own: &Studied, is_one_of_many: bool) -> String {
     let heading = if is_one_of_many { format!("<h2>{}</h2>", escape(&own.label)) } else { String::new() };
     let sentences: String = own.sentences().iter().map(|sentence| format!("<li>{}</li>", escape(sentence))).collect();
     let figure = |caption: &str, body: String| format!("<figure><figcaption>{caption}</figcaption>{body}</figure>");
-    let legend: String = KINDS.iter().map(|(kind, colour)| format!(" <span class=\"key\" style=\"background:{colour}\"></span>{kind}")).collect();
-    let mut figures = vec![figure(&format!("Wins by seat:{legend}"), seats(own)), figure(&format!("Moves in a game:{legend}"), lengths(own))];
+    let legend: String = KINDS
+        .iter()
+        .map(|(kind, colour)| format!(" <span class=\"key\" style=\"background:{colour}\"></span>{kind}"))
+        .collect();
+    let mut figures = vec![
+        figure(&format!("Wins by seat:{legend}"), seats(own)),
+        figure(&format!("Moves in a game:{legend}"), lengths(own)),
+    ];
     if !own.survey.skilled.openings.is_empty() {
-        let tint = |cell: &korong::CellView| Some((heat(own.popularity(&cell.name)?), format!("{} skilled games", own.survey.skilled.openings[&cell.name][0])));
+        let tint = |cell: &korong::CellView| {
+            Some((
+                heat(own.popularity(&cell.name)?),
+                format!("{} skilled games", own.survey.skilled.openings[&cell.name][0]),
+            ))
+        };
         figures.push(figure("Where skilled play opens: the redder, the more often", own.view.svg(tint)));
     }
     let rates: Vec<f64> = own.view.cells.iter().filter_map(|cell| Some(own.promise(&cell.name)?.rate())).collect();
     if let (Some(low), Some(high)) = (rates.iter().copied().reduce(f64::min), rates.iter().copied().reduce(f64::max)) {
         // The scale is never narrow, so that noise does not look like a pattern.
         let span = (high - low).max(0.3);
-        let tint = |cell: &korong::CellView| own.promise(&cell.name).map(|share| (heat((share.rate() - low) / span), format!("wins {share}")));
-        figures.push(figure(&format!("Random games won by opening there: from {:.0}% (pale) to {:.0}%", 100.0 * low, 100.0 * high), own.view.svg(tint)));
+        let tint = |cell: &korong::CellView| {
+            own.promise(&cell.name).map(|share| (heat((share.rate() - low) / span), format!("wins {share}")))
+        };
+        figures.push(figure(
+            &format!("Random games won by opening there: from {:.0}% (pale) to {:.0}%", 100.0 * low, 100.0 * high),
+            own.view.svg(tint),
+        ));
     }
     let kinds = || KINDS.iter().map(|(kind, _)| *kind);
-    figures.extend([figure("Figures", table(kinds(), own.rows())), figure("How games end", table(kinds(), own.endings()))]);
+    figures.extend([
+        figure("Figures", table(kinds(), own.rows())),
+        figure("How games end", table(kinds(), own.endings())),
+    ]);
     format!("{heading}<ul>{sentences}</ul><div class=\"figures\">{}</div>", figures.concat())
 }
 
@@ -65,9 +92,15 @@ fn seats(own: &Studied) -> String {
     let (rows, x) = (own.view.players.len() as f64 + 1.0, |share: f64| 90.0 + 290.0 * share);
     let grid = [0, 25, 50, 75, 100].map(|percent| {
         let x = x(f64::from(percent) / 100.0);
-        format!("<path d=\"M{x} 0V{}\" stroke=\"#ddd\"/><text x=\"{x}\" y=\"{}\" text-anchor=\"middle\">{percent}%</text>", rows * ROW, rows * ROW + 14.0)
+        format!(
+            "<path d=\"M{x} 0V{}\" stroke=\"#ddd\"/><text x=\"{x}\" y=\"{}\" text-anchor=\"middle\">{percent}%</text>",
+            rows * ROW,
+            rows * ROW + 14.0
+        )
     });
-    let labels = names.zip(0..).map(|(name, row)| format!("<text x=\"84\" y=\"{}\" text-anchor=\"end\">{}</text>", f64::from(row) * ROW + 16.0, escape(name)));
+    let labels = names.zip(0..).map(|(name, row)| {
+        format!("<text x=\"84\" y=\"{}\" text-anchor=\"end\">{}</text>", f64::from(row) * ROW + 16.0, escape(name))
+    });
     let bars = own.samples().into_iter().zip(KINDS).zip([3.0, 13.0]).filter(|((sample, _), _)| sample.results.games > 0).flat_map(|((sample, (_, colour)), offset)| {
         own.seat_shares(sample).into_iter().chain([draws(sample)]).zip(0..).map(move |(share, row)| {
             let y = f64::from(row) * ROW + offset;
@@ -77,15 +110,32 @@ fn seats(own: &Studied) -> String {
             )
         })
     });
-    format!("<svg viewBox=\"0 0 400 {}\" font-size=\"12\">{}</svg>", rows * ROW + 20.0, grid.into_iter().chain(labels).chain(bars).collect::<String>())
+    format!(
+        "<svg viewBox=\"0 0 400 {}\" font-size=\"12\">{}</svg>",
+        rows * ROW + 20.0,
+        grid.into_iter().chain(labels).chain(bars).collect::<String>()
+    )
 }
 
 fn lengths(own: &Studied) -> String {
     const MOST_BINS: u64 = 30;
-    let longest = own.samples().iter().filter_map(|sample| sample.lengths.keys().next_back()).max().copied().unwrap_or(0).min(1 << 40) + 1;
+    let longest = own
+        .samples()
+        .iter()
+        .filter_map(|sample| sample.lengths.keys().next_back())
+        .max()
+        .copied()
+        .unwrap_or(0)
+        .min(1 << 40)
+        + 1;
     let step = longest.div_ceil(MOST_BINS);
     let (bins, width) = (longest.div_ceil(step), 360.0 / longest.div_ceil(step) as f64);
-    let histogram = |sample: &Sample| Vec::from_iter((0..bins).map(|bin| sample.lengths.range(bin * step..(bin + 1) * step).map(|(_, count)| *count as f64).sum::<f64>() / sample.results.games.max(1) as f64));
+    let histogram = |sample: &Sample| {
+        Vec::from_iter((0..bins).map(|bin| {
+            sample.lengths.range(bin * step..(bin + 1) * step).map(|(_, count)| *count as f64).sum::<f64>()
+                / sample.results.games.max(1) as f64
+        }))
+    };
     let histograms = own.samples().map(histogram);
     let tallest = histograms.iter().flatten().copied().fold(1e-9, f64::max);
     let bars = histograms.iter().zip(KINDS).zip([0.0, 0.45]).flat_map(|((shares, (_, colour)), offset)| {
@@ -94,6 +144,11 @@ fn lengths(own: &Studied) -> String {
             format!("<rect x=\"{x:.1}\" y=\"{:.1}\" width=\"{:.1}\" height=\"{height:.1}\" fill=\"{colour}\"><title>{:.1}%</title></rect>", 155.0 - height, 0.45 * width, 100.0 * share)
         })
     });
-    let ticks = (0..=bins).step_by(bins.div_ceil(6) as usize).map(|bin| format!("<text x=\"{:.1}\" y=\"172\" text-anchor=\"middle\">{}</text>", 20.0 + bin as f64 * width, bin * step));
-    format!("<svg viewBox=\"0 0 400 180\" font-size=\"12\"><path d=\"M20 155H380\" stroke=\"#888\"/>{}</svg>", bars.chain(ticks).collect::<String>())
+    let ticks = (0..=bins).step_by(bins.div_ceil(6) as usize).map(|bin| {
+        format!("<text x=\"{:.1}\" y=\"172\" text-anchor=\"middle\">{}</text>", 20.0 + bin as f64 * width, bin * step)
+    });
+    format!(
+        "<svg viewBox=\"0 0 400 180\" font-size=\"12\"><path d=\"M20 155H380\" stroke=\"#888\"/>{}</svg>",
+        bars.chain(ticks).collect::<String>()
+    )
 }

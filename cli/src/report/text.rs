@@ -7,7 +7,8 @@ use super::findings::comparison;
 use crate::output::WIDTH;
 
 fn table(columns: &[&str], rows: impl IntoIterator<Item = (String, Vec<String>)>) -> String {
-    let rows: Vec<(String, Vec<String>)> = [(String::new(), columns.iter().map(|&column| column.to_owned()).collect())].into_iter().chain(rows).collect();
+    let rows: Vec<(String, Vec<String>)> =
+        [(String::new(), columns.iter().map(|&column| column.to_owned()).collect())].into_iter().chain(rows).collect();
     let first = rows.iter().map(|(heading, _)| heading.width()).max().unwrap_or(0);
     let other = rows.iter().flat_map(|(_, values)| values).map(|value| value.width()).max().unwrap_or(0) + 3;
     let line = |(heading, values): &(String, Vec<String>)| {
@@ -24,19 +25,31 @@ pub fn text(studied: &[Studied]) -> String {
         parts.push(format!("{}{label}\n\n{}", own.title, textwrap::fill(&own.sentences().join(" "), WIDTH)));
     }
     match studied {
-        [only] => parts.push(table(&["random", "skilled"], only.rows().into_iter().map(|(heading, values)| (heading, values.into())))),
+        [only] => parts.push(table(
+            &["random", "skilled"],
+            only.rows().into_iter().map(|(heading, values)| (heading, values.into())),
+        )),
         _ => parts.push(table(&Vec::from_iter(studied.iter().map(|own| own.label.as_str())), comparison(studied))),
     }
     for own in studied {
         let label = if studied.len() > 1 { format!(", {}", own.label) } else { String::new() };
-        let endings = own.endings().into_iter().map(|(rule, [random, skilled])| format!("\n{random:>7} {skilled:>7}  {rule}"));
+        let endings =
+            own.endings().into_iter().map(|(rule, [random, skilled])| format!("\n{random:>7} {skilled:>7}  {rule}"));
         parts.push(format!("How games end{label}\n random skilled{}", endings.collect::<String>()));
         if !own.survey.skilled.openings.is_empty() {
-            let heat = own.view.cells.iter().map(|cell| own.popularity(&cell.name).map(|share| format!("{:.0}", (9.0 * share).ceil())).unwrap_or_default());
-            parts.push(format!("Where skilled play opens{label}, from 1 (seldom) to 9 (most often)\n{}", own.view.board_text(heat.collect()).join("\n")));
+            let heat = own.view.cells.iter().map(|cell| {
+                own.popularity(&cell.name).map(|share| format!("{:.0}", (9.0 * share).ceil())).unwrap_or_default()
+            });
+            parts.push(format!(
+                "Where skilled play opens{label}, from 1 (seldom) to 9 (most often)\n{}",
+                own.view.board_text(heat.collect()).join("\n")
+            ));
         }
     }
     let playouts = studied.first().map_or(0, |own| own.playouts);
-    parts.push(textwrap::fill(&format!("± is a 95% interval, in points. Skilled players search {playouts} random games a move."), WIDTH));
+    parts.push(textwrap::fill(
+        &format!("± is a 95% interval, in points. Skilled players search {playouts} random games a move."),
+        WIDTH,
+    ));
     parts.join("\n\n")
 }

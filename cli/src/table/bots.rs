@@ -29,7 +29,9 @@ pub struct Bots {
 impl Bots {
     pub fn new(seats: &[AgentName], seed: u64, patience: Duration) -> Bots {
         let (interrupt, adviser) = (Arc::default(), AgentName::adviser());
-        let agents = seats.iter().zip(0..).filter_map(|(name, seat)| if name.is_human() { &adviser } else { name }.create(seed_for(seed, seat), patience, &interrupt));
+        let agents = seats.iter().zip(0..).filter_map(|(name, seat)| {
+            if name.is_human() { &adviser } else { name }.create(seed_for(seed, seat), patience, &interrupt)
+        });
         Bots { agents: agents.map(|agent| Arc::new(Mutex::new(agent))).collect(), interrupt, thought: None }
     }
 
@@ -38,7 +40,8 @@ impl Bots {
         if self.thought.is_some() {
             return;
         }
-        let (played, agent, (sender, receiver)) = (played.clone(), Arc::clone(&self.agents[played.position().mover()]), mpsc::channel());
+        let (played, agent, (sender, receiver)) =
+            (played.clone(), Arc::clone(&self.agents[played.position().mover()]), mpsc::channel());
         let interrupt = Arc::clone(&self.interrupt);
         std::thread::spawn(move || {
             let Ok(mut agent) = agent.lock() else { return };

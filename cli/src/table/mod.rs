@@ -43,7 +43,20 @@ impl Table {
         let (mut dice, played) = (Random::seed_from_u64(seed), Match::new(start.game())?);
         let bots = Bots::new(&seats, dice.next_u64(), patience);
         let (undone, notes) = Default::default();
-        let mut table = Table { played, seats, resigned: None, saver, save_failure: None, plays_forced_moves: true, most_moves: usize::MAX, hint: None, undone, notes, bots, dice };
+        let mut table = Table {
+            played,
+            seats,
+            resigned: None,
+            saver,
+            save_failure: None,
+            plays_forced_moves: true,
+            most_moves: usize::MAX,
+            hint: None,
+            undone,
+            notes,
+            bots,
+            dice,
+        };
         // Only the end of a long game is ever shown.
         let first_shown = start.moves().len().saturating_sub(200);
         start.moves().enumerate().try_for_each(|(index, chosen)| table.record_move(chosen, index >= first_shown))?;
@@ -55,7 +68,9 @@ impl Table {
     }
 
     pub fn is_over(&self) -> bool {
-        self.resigned.is_some() || self.played.position().turn() == Turn::Over || self.played.moves().len() >= self.most_moves
+        self.resigned.is_some()
+            || self.played.position().turn() == Turn::Over
+            || self.played.moves().len() >= self.most_moves
     }
 
     pub fn people(&self) -> Vec<usize> {
@@ -95,7 +110,9 @@ impl Table {
             (Some((player, how)), _) => format!("{} {how}.", self.game().player_name(*player)),
             (None, Turn::Over) => view.status(),
             _ if self.is_over() => "The game is left unfinished.".into(),
-            (None, Turn::Player(player)) if !self.seats[player].is_human() => format!("{} is thinking…", self.game().player_name(player)),
+            (None, Turn::Player(player)) if !self.seats[player].is_human() => {
+                format!("{} is thinking…", self.game().player_name(player))
+            }
             _ => view.status(),
         }
     }
@@ -109,22 +126,44 @@ impl Table {
     /// The cells that the last turn named, as far as everybody knows them.
     pub fn last_cells(&self) -> Vec<String> {
         let (last, seen) = (self.played.movers().next_back(), self.played.history(Viewer::Spectator));
-        let turn = self.played.moves().zip(self.played.movers()).zip(seen).rev().take_while(|((_, mover), _)| Some(*mover) == last).take(4);
+        let turn = self
+            .played
+            .moves()
+            .zip(self.played.movers())
+            .zip(seen)
+            .rev()
+            .take_while(|((_, mover), _)| Some(*mover) == last)
+            .take(4);
         let open = turn.filter(|((chosen, _), seen)| self.game().text(*chosen) == seen.text);
         open.flat_map(|((chosen, _), _)| self.game().cells_of(chosen)).flatten().collect()
     }
 
     fn record_move(&mut self, chosen: Move, notes_captures: bool) -> Outcome {
-        let pieces = |played: &Match| Ok::<_, korong::Error>(if notes_captures { played.position().view(Viewer::Spectator)?.cells } else { Vec::new() });
-        let (was_a_choice, before) = (self.person_on_turn().is_some() && self.played.position().perft(1)? > 1, pieces(&self.played)?);
+        let pieces = |played: &Match| {
+            Ok::<_, korong::Error>(if notes_captures {
+                played.position().view(Viewer::Spectator)?.cells
+            } else {
+                Vec::new()
+            })
+        };
+        let (was_a_choice, before) =
+            (self.person_on_turn().is_some() && self.played.position().perft(1)? > 1, pieces(&self.played)?);
         self.played.play(chosen)?;
         let mut counts = std::collections::BTreeMap::new();
         let after = pieces(&self.played).unwrap_or_default();
         for (cells, sign) in [(&before, 1), (&after, -1)] {
-            cells.iter().flat_map(|cell| &cell.pieces).for_each(|piece| *counts.entry(piece.description()).or_insert(0) += sign);
+            cells
+                .iter()
+                .flat_map(|cell| &cell.pieces)
+                .for_each(|piece| *counts.entry(piece.description()).or_insert(0) += sign);
         }
-        let lost: Vec<String> = counts.into_iter().filter(|(_, lost)| *lost > 0).map(|(piece, lost)| if lost == 1 { piece } else { format!("{piece} ×{lost}") }).collect();
-        self.notes.push((was_a_choice, if lost.is_empty() { String::new() } else { format!(" (− {})", lost.join(", ")) }));
+        let lost: Vec<String> = counts
+            .into_iter()
+            .filter(|(_, lost)| *lost > 0)
+            .map(|(piece, lost)| if lost == 1 { piece } else { format!("{piece} ×{lost}") })
+            .collect();
+        self.notes
+            .push((was_a_choice, if lost.is_empty() { String::new() } else { format!(" (− {})", lost.join(", ")) }));
         Ok(())
     }
 
@@ -155,13 +194,21 @@ impl Table {
 
     /// The index of the last move in which a person had a choice, and that person.
     pub fn last_choice(&self) -> Option<(usize, usize)> {
-        self.notes.iter().zip(self.played.movers()).enumerate().rev().find(|(_, ((was_a_choice, _), _))| *was_a_choice).map(|(index, (_, mover))| (index, mover))
+        self.notes
+            .iter()
+            .zip(self.played.movers())
+            .enumerate()
+            .rev()
+            .find(|(_, ((was_a_choice, _), _))| *was_a_choice)
+            .map(|(index, (_, mover))| (index, mover))
     }
 
     /// Goes back to the last choice that a person had.
     pub fn undo(&mut self) -> Outcome {
         if self.game().has_secrets() {
-            return Err(Failure::Usage("a move cannot be taken back in a game with secrets, because it may have shown one".into()));
+            return Err(Failure::Usage(
+                "a move cannot be taken back in a game with secrets, because it may have shown one".into(),
+            ));
         }
         if self.resigned.take().is_none() {
             let (index, _) = self.last_choice().ok_or(Failure::Usage("there is no move to take back".into()))?;

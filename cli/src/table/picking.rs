@@ -35,7 +35,9 @@ pub fn next_picks(position: &Position, picked: &[String]) -> Outcome<Vec<Pick>> 
         }
         let (is_nearly_whole, (label, cells)) = (steps.len() <= picked.len() + 2, steps.swap_remove(picked.len()));
         match *places.entry(label.clone()).or_insert(picks.len()) {
-            place if place == picks.len() => picks.push(Pick { label, cells, completes: is_nearly_whole.then_some(chosen) }),
+            place if place == picks.len() => {
+                picks.push(Pick { label, cells, completes: is_nearly_whole.then_some(chosen) })
+            }
             place => picks[place].completes = None,
         }
     }

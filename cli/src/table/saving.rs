@@ -33,7 +33,13 @@ impl Saver {
         match self {
             Saver::File(path, Some(_)) => {
                 let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-                Saver::Numbered(path.with_file_name(stem.rsplit_once('-').filter(|(_, number)| number.parse::<u32>().is_ok()).map_or(&*stem, |(name, _)| name)))
+                Saver::Numbered(
+                    path.with_file_name(
+                        stem.rsplit_once('-')
+                            .filter(|(_, number)| number.parse::<u32>().is_ok())
+                            .map_or(&*stem, |(name, _)| name),
+                    ),
+                )
             }
             unused => unused.clone(),
         }
@@ -54,13 +60,17 @@ impl Saver {
             Saver::Numbered(stem) => {
                 stem.parent().map_or(Ok(()), std::fs::create_dir_all)?;
                 let numbered = (1..).map(|number: u32| PathBuf::from(format!("{}-{number}.toml", stem.display())));
-                let path = numbered.into_iter().find(|path| path.symlink_metadata().is_err()).expect("some number is free");
+                let path =
+                    numbered.into_iter().find(|path| path.symlink_metadata().is_err()).expect("some number is free");
                 files::create(&path, text).map(|()| path)?
             }
             Saver::File(path, None) => files::create(path, text).map(|()| path.clone())?,
             Saver::File(path, Some(last)) => {
                 if path.exists() && files::read_text(path, RECORD_BYTES)? != *last {
-                    return Err(Failure::Fault(format!("{} has been changed from elsewhere, so it is left as it is", path.display())));
+                    return Err(Failure::Fault(format!(
+                        "{} has been changed from elsewhere, so it is left as it is",
+                        path.display()
+                    )));
                 }
                 files::write_atomically(path, text).map(|()| path.clone())?
             }

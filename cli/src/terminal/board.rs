@@ -39,7 +39,9 @@ fn tinted(colour: Color) -> Style {
 
 /// The columns and the rows that `texts` take.
 pub fn size(texts: &[PlacedText]) -> (usize, usize) {
-    texts.iter().fold((0, 0), |(width, height), placed| (width.max(placed.column + placed.text.width()), height.max(placed.row + 1)))
+    texts.iter().fold((0, 0), |(width, height), placed| {
+        (width.max(placed.column + placed.text.width()), height.max(placed.row + 1))
+    })
 }
 
 impl Board {
@@ -53,17 +55,28 @@ impl Board {
 
     pub fn draw(&mut self, view: &View, texts: Vec<PlacedText>, marks: &Marks, area: Rect, buffer: &mut Buffer) {
         self.area = area;
-        self.places = texts.iter().filter_map(|placed| Some((view.cells[placed.cell?].name.clone(), placed.clone()))).collect();
+        self.places =
+            texts.iter().filter_map(|placed| Some((view.cells[placed.cell?].name.clone(), placed.clone()))).collect();
         let ((width, height), rows, columns) = (size(&texts), usize::from(area.height), usize::from(area.width));
         if let Some(placed) = self.focus.take().and_then(|name| self.place_of(&name)) {
-            let follow = |start: usize, at: usize, room: usize, margin: usize| start.min(at.saturating_sub(margin)).max((at + margin + 1).saturating_sub(room));
-            self.scroll = (follow(self.scroll.0, placed.row, rows, 2), follow(self.scroll.1, placed.column, columns, 6));
+            let follow = |start: usize, at: usize, room: usize, margin: usize| {
+                start.min(at.saturating_sub(margin)).max((at + margin + 1).saturating_sub(room))
+            };
+            self.scroll =
+                (follow(self.scroll.0, placed.row, rows, 2), follow(self.scroll.1, placed.column, columns, 6));
         }
-        self.scroll = (self.scroll.0.min(height.saturating_sub(rows)), self.scroll.1.min(width.saturating_sub(columns)));
+        self.scroll =
+            (self.scroll.0.min(height.saturating_sub(rows)), self.scroll.1.min(width.saturating_sub(columns)));
         for placed in texts {
             let Some(at) = self.on_screen(&placed) else { continue };
             let Some(cell) = placed.cell.map(|index| &view.cells[index]) else {
-                buffer.set_stringn(at.x, at.y, &placed.text, usize::from(area.right() - at.x), Style::new().add_modifier(Modifier::DIM));
+                buffer.set_stringn(
+                    at.x,
+                    at.y,
+                    &placed.text,
+                    usize::from(area.right() - at.x),
+                    Style::new().add_modifier(Modifier::DIM),
+                );
                 continue;
             };
             let is_legal = marks.legal.contains(&cell.name);
@@ -74,20 +87,46 @@ impl Board {
                 (None, None) => Style::new(),
             };
             let is_plain = placed.text == ".";
-            for (applies, modifier) in [(is_legal && !is_plain, Modifier::UNDERLINED), (marks.picked.contains(&cell.name), Modifier::REVERSED | Modifier::ITALIC)] {
+            for (applies, modifier) in [
+                (is_legal && !is_plain, Modifier::UNDERLINED),
+                (marks.picked.contains(&cell.name), Modifier::REVERSED | Modifier::ITALIC),
+            ] {
                 style = if applies { style.add_modifier(modifier) } else { style };
             }
-            let (end, _) = buffer.set_stringn(at.x, at.y, if is_legal && is_plain { "+" } else { &placed.text }, usize::from(area.right() - at.x), style);
+            let (end, _) = buffer.set_stringn(
+                at.x,
+                at.y,
+                if is_legal && is_plain { "+" } else { &placed.text },
+                usize::from(area.right() - at.x),
+                style,
+            );
             // These stand in the gaps, so they show without colour and beside any glyph.
-            let brackets = if self.cursor.as_ref() == Some(&cell.name) { ["[", "]"] } else if marks.last.contains(&cell.name) { ["", "‹"] } else { continue };
-            for (x, bracket) in [at.x.wrapping_sub(1), end].into_iter().zip(brackets).filter(|&(x, _)| area.contains(Position { x, y: at.y })) {
+            let brackets = if self.cursor.as_ref() == Some(&cell.name) {
+                ["[", "]"]
+            } else if marks.last.contains(&cell.name) {
+                ["", "‹"]
+            } else {
+                continue;
+            };
+            for (x, bracket) in [at.x.wrapping_sub(1), end]
+                .into_iter()
+                .zip(brackets)
+                .filter(|&(x, _)| area.contains(Position { x, y: at.y }))
+            {
                 if buffer[(x, at.y)].symbol() != "[" {
                     buffer.set_string(x, at.y, bracket, tinted(Color::Yellow).add_modifier(Modifier::BOLD));
                 }
             }
         }
-        let edges = [(self.scroll.0 > 0, "▲", 0), (self.scroll.1 > 0, "◀", 1), (self.scroll.1 + columns < width, "▶", 2), (self.scroll.0 + rows < height, "▼", 3)];
-        for (_, arrow, row) in edges.into_iter().filter(|&(is_cut, _, row)| is_cut && row < area.height && area.width > 0) {
+        let edges = [
+            (self.scroll.0 > 0, "▲", 0),
+            (self.scroll.1 > 0, "◀", 1),
+            (self.scroll.1 + columns < width, "▶", 2),
+            (self.scroll.0 + rows < height, "▼", 3),
+        ];
+        for (_, arrow, row) in
+            edges.into_iter().filter(|&(is_cut, _, row)| is_cut && row < area.height && area.width > 0)
+        {
             buffer.set_string(area.right() - 1, area.y + row, arrow, tinted(Color::Yellow));
         }
     }
@@ -98,12 +137,16 @@ impl Board {
 
     fn on_screen(&self, placed: &PlacedText) -> Option<Position> {
         let (row, column) = (placed.row.checked_sub(self.scroll.0)?, placed.column.checked_sub(self.scroll.1)?);
-        (row < usize::from(self.area.height) && column < usize::from(self.area.width)).then(|| Position { x: self.area.x + column as u16, y: self.area.y + row as u16 })
+        (row < usize::from(self.area.height) && column < usize::from(self.area.width))
+            .then(|| Position { x: self.area.x + column as u16, y: self.area.y + row as u16 })
     }
 
     /// The cell that was drawn at `at`, or just left of it.
     pub fn cell_at(&self, at: Position) -> Option<String> {
-        let covers = |placed: &PlacedText| self.on_screen(placed).is_some_and(|own| own.y == at.y && (own.x..=own.x + placed.text.width() as u16).contains(&at.x));
+        let covers = |placed: &PlacedText| {
+            self.on_screen(placed)
+                .is_some_and(|own| own.y == at.y && (own.x..=own.x + placed.text.width() as u16).contains(&at.x))
+        };
         self.places.iter().find(|(_, placed)| covers(placed)).map(|(name, _)| name.clone())
     }
 
@@ -111,13 +154,20 @@ impl Board {
     pub fn step_cursor(&mut self, (down, right): (isize, isize), home: Option<String>) {
         let next = self.cursor.as_ref().and_then(|name| self.place_of(name)).map(|from| {
             let distance = |placed: &PlacedText| {
-                let (rows, columns) = (2 * (placed.row as isize - from.row as isize), placed.column as isize - from.column as isize);
+                let (rows, columns) =
+                    (2 * (placed.row as isize - from.row as isize), placed.column as isize - from.column as isize);
                 let (ahead, aside) = (rows * down + columns * right, (rows * right).abs() * 8 + (columns * down).abs());
                 (ahead > 0).then_some(ahead + 2 * aside)
             };
-            self.places.iter().filter_map(|(name, placed)| Some((distance(placed)?, name.clone()))).min().map(|(_, name)| name).or(self.cursor.clone())
+            self.places
+                .iter()
+                .filter_map(|(name, placed)| Some((distance(placed)?, name.clone())))
+                .min()
+                .map(|(_, name)| name)
+                .or(self.cursor.clone())
         });
-        self.cursor = next.unwrap_or_else(|| home.or_else(|| self.places.get(self.places.len() / 2).map(|(name, _)| name.clone())));
+        self.cursor = next
+            .unwrap_or_else(|| home.or_else(|| self.places.get(self.places.len() / 2).map(|(name, _)| name.clone())));
         self.focus.clone_from(&self.cursor);
     }
 }

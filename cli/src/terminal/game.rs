@@ -46,8 +46,23 @@ struct GameScreen<'a> {
 
 impl<'a> GameScreen<'a> {
     fn new(table: &'a mut Table) -> Outcome<GameScreen<'a>> {
-        let (view, (board, picked, picks, buttons, typed, message)) = (table.view(Viewer::Spectator)?, Default::default());
-        let mut screen = GameScreen { table, board, view, holder: None, picked, picks, buttons, button: None, typed, message, rules: None, side_scroll: 0, is_resigning: false };
+        let (view, (board, picked, picks, buttons, typed, message)) =
+            (table.view(Viewer::Spectator)?, Default::default());
+        let mut screen = GameScreen {
+            table,
+            board,
+            view,
+            holder: None,
+            picked,
+            picks,
+            buttons,
+            button: None,
+            typed,
+            message,
+            rules: None,
+            side_scroll: 0,
+            is_resigning: false,
+        };
         screen.refresh()?;
         screen.board.look_at(screen.view.cells.get(screen.view.cells.len() / 2).map(|cell| cell.name.clone()));
         Ok(screen)
@@ -64,7 +79,11 @@ impl<'a> GameScreen<'a> {
 
     fn refresh(&mut self) -> Outcome {
         self.view = self.table.view(self.viewer())?;
-        self.picks = if self.table.person_on_turn().is_some() && self.awaited().is_none() { next_picks(self.table.played.position(), &self.picked)? } else { Vec::new() };
+        self.picks = if self.table.person_on_turn().is_some() && self.awaited().is_none() {
+            next_picks(self.table.played.position(), &self.picked)?
+        } else {
+            Vec::new()
+        };
         self.button = None;
         Ok(())
     }
@@ -108,12 +127,20 @@ impl<'a> GameScreen<'a> {
     /// The legal moves that start as typed, with or without their verb.
     fn completions(&self) -> Vec<&String> {
         let typed = self.typed.trim_start().to_lowercase();
-        let fits = |text: &&String| [text.as_str(), text.split_once(' ').map_or("", |(_, rest)| rest)].iter().any(|form| form.to_lowercase().starts_with(&typed));
+        let fits = |text: &&String| {
+            [text.as_str(), text.split_once(' ').map_or("", |(_, rest)| rest)]
+                .iter()
+                .any(|form| form.to_lowercase().starts_with(&typed))
+        };
         self.view.moves.iter().filter(fits).filter(|_| !self.picks.is_empty()).collect()
     }
 
     fn complete(&mut self) {
-        let Some(shared) = self.completions().into_iter().cloned().reduce(|shared, text| shared.chars().zip(text.chars()).take_while(|(a, b)| a == b).map(|(a, _)| a).collect()) else { return };
+        let Some(shared) = self.completions().into_iter().cloned().reduce(|shared, text| {
+            shared.chars().zip(text.chars()).take_while(|(a, b)| a == b).map(|(a, _)| a).collect()
+        }) else {
+            return;
+        };
         if shared.len() >= self.typed.trim_start().len() {
             self.typed = shared;
         }
@@ -132,7 +159,9 @@ impl<'a> GameScreen<'a> {
         let outcome = match (self.table.played.position().parse_loosely(&typed), typed.trim().to_lowercase().as_str()) {
             (Ok(chosen), _) if !self.picks.is_empty() => self.table.play(chosen),
             (_, "quit") => return Ok(false),
-            (_, word @ ("undo" | "redo" | "hint" | "rules" | "help" | "save" | "resign")) => return self.command(word).map(|()| true),
+            (_, word @ ("undo" | "redo" | "hint" | "rules" | "help" | "save" | "resign")) => {
+                return self.command(word).map(|()| true);
+            }
             (Err(error), _) if !self.picks.is_empty() => Err(error.into()),
             _ => Err(Failure::Usage("It is not your turn.".into())),
         };
@@ -147,7 +176,12 @@ impl<'a> GameScreen<'a> {
             "save" => self.save(),
             "resign" => {
                 self.is_resigning = self.table.person_on_turn().is_some();
-                Ok(self.message = if self.is_resigning { "Resign? Press y to give the game up." } else { "You can resign on your turn." }.into())
+                Ok(self.message = if self.is_resigning {
+                    "Resign? Press y to give the game up."
+                } else {
+                    "You can resign on your turn."
+                }
+                .into())
             }
             _ => Ok(self.rules = Some(0)),
         };
@@ -160,7 +194,12 @@ impl<'a> GameScreen<'a> {
             self.table.saver = Saver::Numbered("game".into());
         }
         self.table.save_failure = self.table.save().err().map(|failure| failure.to_string());
-        Ok(self.message = self.table.saver.path().map(|path| format!("Saved after every move, as {}", korong::printable(&path.to_string_lossy()))).unwrap_or_default())
+        Ok(self.message = self
+            .table
+            .saver
+            .path()
+            .map(|path| format!("Saved after every move, as {}", korong::printable(&path.to_string_lossy())))
+            .unwrap_or_default())
     }
 
     fn key(&mut self, KeyEvent { code, modifiers, .. }: KeyEvent) -> Outcome<bool> {
@@ -212,9 +251,13 @@ impl<'a> GameScreen<'a> {
     fn draw_choices(&mut self, frame: &mut Frame, area: Rect) {
         self.buttons.clear();
         if !self.typed.is_empty() {
-            return frame.render_widget(Line::from(self.completions().into_iter().take(40).cloned().collect::<Vec<_>>().join("; ")).dim(), area);
+            return frame.render_widget(
+                Line::from(self.completions().into_iter().take(40).cloned().collect::<Vec<_>>().join("; ")).dim(),
+                area,
+            );
         }
-        let others: Vec<(usize, &Pick)> = self.picks.iter().enumerate().filter(|(_, pick)| pick.cells.is_empty()).collect();
+        let others: Vec<(usize, &Pick)> =
+            self.picks.iter().enumerate().filter(|(_, pick)| pick.cells.is_empty()).collect();
         // The one that Tab is on is never further along than fits.
         let first = others.iter().position(|(index, _)| Some(*index) == self.button).map_or(0, |place| place / 8 * 8);
         let mut at = area.as_position();
@@ -222,17 +265,37 @@ impl<'a> GameScreen<'a> {
             let width = (pick.label.width() as u16 + 2).min(area.width);
             at = if at.x + width > area.right() { Position { x: area.x, y: at.y + 1 } } else { at };
             let place = Rect::new(at.x, at.y, width, 1).intersection(area);
-            frame.render_widget(Line::styled(format!("[{}]", pick.label), if self.button == Some(index) { Style::new().add_modifier(Modifier::REVERSED) } else { Style::new() }), place);
+            frame.render_widget(
+                Line::styled(
+                    format!("[{}]", pick.label),
+                    if self.button == Some(index) {
+                        Style::new().add_modifier(Modifier::REVERSED)
+                    } else {
+                        Style::new()
+                    },
+                ),
+                place,
+            );
             self.buttons.push((place, index));
             at.x += width + 1;
         }
     }
 
     fn remark(&self) -> String {
-        let hint = self.table.hint.filter(|_| !self.picks.is_empty()).map(|chosen| format!("Try {}.", self.table.game().text(chosen)));
-        let failure = self.table.save_failure.as_ref().map(|failure| format!("NOT SAVED: {}", korong::printable(failure)));
+        let hint = self
+            .table
+            .hint
+            .filter(|_| !self.picks.is_empty())
+            .map(|chosen| format!("Try {}.", self.table.game().text(chosen)));
+        let failure =
+            self.table.save_failure.as_ref().map(|failure| format!("NOT SAVED: {}", korong::printable(failure)));
         let ending = self.table.played.position().ending_rule().map(|rule| format!("Ended by: {rule}"));
-        Some(self.message.clone()).filter(|message| !message.is_empty()).or(failure).or(hint).or(ending).unwrap_or_default()
+        Some(self.message.clone())
+            .filter(|message| !message.is_empty())
+            .or(failure)
+            .or(hint)
+            .or(ending)
+            .unwrap_or_default()
     }
 }
 
@@ -240,26 +303,64 @@ impl Screen for GameScreen<'_> {
     fn draw(&mut self, frame: &mut Frame) {
         let area = frame.area();
         if let Some(scroll) = self.rules {
-            let text = format!("{}\n\nArrows scroll. Any other key goes back to the game.", rule_sheet::text(self.table.game(), usize::from(area.width).max(20)));
+            let text = format!(
+                "{}\n\nArrows scroll. Any other key goes back to the game.",
+                rule_sheet::text(self.table.game(), usize::from(area.width).max(20))
+            );
             return frame.render_widget(Paragraph::new(text).scroll((scroll, 0)), area);
         }
         if let Some(player) = self.awaited() {
-            let text = format!("\n\n\nHand the screen to {}.\n\nPress Enter when nobody else can see it.", self.table.game().player_name(player));
+            let text = format!(
+                "\n\n\nHand the screen to {}.\n\nPress Enter when nobody else can see it.",
+                self.table.game().player_name(player)
+            );
             return frame.render_widget(Paragraph::new(text).centered().wrap(Wrap { trim: true }), area);
         }
         let remark = self.remark();
-        let choice_rows = u16::from(!self.typed.is_empty()).max(self.picks.iter().filter(|pick| pick.cells.is_empty()).map(|pick| pick.label.width() + 3).sum::<usize>().div_ceil(usize::from(area.width).max(20) - 10).min(3) as u16);
-        let heights = [choice_rows, remark.width().div_ceil(usize::from(area.width).max(1)).min(3) as u16, 1, 1].map(Constraint::Length);
-        let [main, choices, message, prompt, keys] = Layout::vertical([&[Constraint::Fill(1)], &heights[..]].concat()).areas(area);
-        let marks = Marks { legal: self.picks.iter().flat_map(|pick| pick.cells.clone()).collect(), picked: self.picked.clone(), last: self.table.last_cells() };
-        let (seats, history) = (self.table.seats.iter().map(|seat| korong::printable(&seat.text)).collect(), self.table.recent_moves(self.viewer(), 200));
-        Panels { title: self.table.game().rules().title(), view: &self.view, marks: &marks, seats, history: &history, side_scroll: self.side_scroll }.draw(&mut self.board, frame, main);
+        let choice_rows = u16::from(!self.typed.is_empty()).max(
+            self.picks
+                .iter()
+                .filter(|pick| pick.cells.is_empty())
+                .map(|pick| pick.label.width() + 3)
+                .sum::<usize>()
+                .div_ceil(usize::from(area.width).max(20) - 10)
+                .min(3) as u16,
+        );
+        let heights = [choice_rows, remark.width().div_ceil(usize::from(area.width).max(1)).min(3) as u16, 1, 1]
+            .map(Constraint::Length);
+        let [main, choices, message, prompt, keys] =
+            Layout::vertical([&[Constraint::Fill(1)], &heights[..]].concat()).areas(area);
+        let marks = Marks {
+            legal: self.picks.iter().flat_map(|pick| pick.cells.clone()).collect(),
+            picked: self.picked.clone(),
+            last: self.table.last_cells(),
+        };
+        let (seats, history) = (
+            self.table.seats.iter().map(|seat| korong::printable(&seat.text)).collect(),
+            self.table.recent_moves(self.viewer(), 200),
+        );
+        Panels {
+            title: self.table.game().rules().title(),
+            view: &self.view,
+            marks: &marks,
+            seats,
+            history: &history,
+            side_scroll: self.side_scroll,
+        }
+        .draw(&mut self.board, frame, main);
         self.draw_choices(frame, choices);
         frame.render_widget(Paragraph::new(remark).wrap(Wrap { trim: true }).italic(), message);
-        let (status, picked) = (self.table.status(&self.view), self.picked.iter().map(|label| format!("{label} ")).collect::<String>());
+        let (status, picked) =
+            (self.table.status(&self.view), self.picked.iter().map(|label| format!("{label} ")).collect::<String>());
         let input = format!(" > {picked}{}", self.typed);
-        let status = textwrap::wrap(&status, usize::from(area.width).saturating_sub(input.width() + 1).max(10)).first().map(|first| first.to_string()).unwrap_or_default();
-        frame.set_cursor_position((prompt.x + ((status.width() + input.width()) as u16).min(prompt.width.saturating_sub(1)), prompt.y));
+        let status = textwrap::wrap(&status, usize::from(area.width).saturating_sub(input.width() + 1).max(10))
+            .first()
+            .map(|first| first.to_string())
+            .unwrap_or_default();
+        frame.set_cursor_position((
+            prompt.x + ((status.width() + input.width()) as u16).min(prompt.width.saturating_sub(1)),
+            prompt.y,
+        ));
         frame.render_widget(Line::from(vec![status.bold(), input.into()]), prompt);
         frame.render_widget(Line::from(KEYS).dim(), keys);
     }
@@ -267,7 +368,9 @@ impl Screen for GameScreen<'_> {
     fn handle(&mut self, event: Event) -> Outcome<bool> {
         match (event, self.rules, self.awaited()) {
             (Event::Key(key), Some(scroll), _) => {
-                let lines = [(KeyCode::Down, 1), (KeyCode::Up, -1), (KeyCode::PageDown, 15), (KeyCode::PageUp, -15)].into_iter().find(|(code, _)| *code == key.code);
+                let lines = [(KeyCode::Down, 1), (KeyCode::Up, -1), (KeyCode::PageDown, 15), (KeyCode::PageUp, -15)]
+                    .into_iter()
+                    .find(|(code, _)| *code == key.code);
                 self.rules = lines.map(|(_, lines)| scroll.saturating_add_signed(lines));
             }
             (Event::Key(key), None, awaited @ Some(_)) if key.code == KeyCode::Enter => {
@@ -329,7 +432,12 @@ mod tests {
     }
 
     fn typed(text: &str) -> impl Iterator<Item = KeyCode> {
-        text.chars().map(|letter| [('\n', KeyCode::Enter), ('\t', KeyCode::Tab)].into_iter().find(|(own, _)| *own == letter).map_or(KeyCode::Char(letter), |(_, code)| code))
+        text.chars().map(|letter| {
+            [('\n', KeyCode::Enter), ('\t', KeyCode::Tab)]
+                .into_iter()
+                .find(|(own, _)| *own == letter)
+                .map_or(KeyCode::Char(letter), |(_, code)| code)
+        })
     }
 
     fn last_move(screen: &GameScreen) -> String {
@@ -341,7 +449,14 @@ mod tests {
         let mut table = table("lines-of-action", &[], "move c1 a3; move a2 c2");
         let screen = &mut GameScreen::new(&mut table).unwrap();
         picture(screen);
-        let click = |column, row| Event::Mouse(MouseEvent { kind: MouseEventKind::Down(MouseButton::Left), column, row, modifiers: KeyModifiers::NONE });
+        let click = |column, row| {
+            Event::Mouse(MouseEvent {
+                kind: MouseEventKind::Down(MouseButton::Left),
+                column,
+                row,
+                modifiers: KeyModifiers::NONE,
+            })
+        };
         screen.handle(click(6, 8)).unwrap();
         insta::assert_snapshot!(picture(screen));
         screen.handle(click(6, 6)).unwrap();

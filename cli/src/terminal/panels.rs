@@ -32,7 +32,10 @@ impl Panels<'_> {
         let [left, right] = Layout::horizontal([Constraint::Length(width + 2), Constraint::Fill(1)]).areas(body);
         board.draw(self.view, texts, self.marks, left.inner(Margin::new(1, 0)), frame.buffer_mut());
         let side = Paragraph::new(self.side(board)).wrap(Wrap { trim: false }).scroll((self.side_scroll, 0));
-        frame.render_widget(side.block(Block::new().borders(Borders::LEFT).border_style(ratatui::style::Style::new().dim())), right);
+        frame.render_widget(
+            side.block(Block::new().borders(Borders::LEFT).border_style(ratatui::style::Style::new().dim())),
+            right,
+        );
     }
 
     fn side(&self, board: &Board) -> Vec<Line<'static>> {
@@ -41,20 +44,41 @@ impl Panels<'_> {
             let name = if is_crowd { player.name.replace("Player ", "") } else { player.name.clone() };
             let agent = self.seats.get(seat).filter(|_| !is_crowd).map(|agent| format!(" {agent}")).unwrap_or_default();
             let score = player.score.map(|score| format!(":\u{a0}{score}")).unwrap_or_default();
-            let state = [(player.is_out, "\u{a0}out"), (player.has_won, "\u{a0}wins")].into_iter().filter(|(applies, _)| *applies).map(|(_, word)| word);
+            let state = [(player.is_out, "\u{a0}out"), (player.has_won, "\u{a0}wins")]
+                .into_iter()
+                .filter(|(applies, _)| *applies)
+                .map(|(_, word)| word);
             let pointer = if self.view.turn == Turn::Player(seat) { "▶" } else { " " };
-            vec![Span::from(pointer), Span::styled(name, swatch(player.colour)), Span::from(score + &state.collect::<String>()), Span::from(agent + " ").dim()]
+            vec![
+                Span::from(pointer),
+                Span::styled(name, swatch(player.colour)),
+                Span::from(score + &state.collect::<String>()),
+                Span::from(agent + " ").dim(),
+            ]
         });
-        let mut lines: Vec<Line> = if is_crowd { vec![players.flatten().collect()] } else { players.map(Line::from).collect() };
+        let mut lines: Vec<Line> =
+            if is_crowd { vec![players.flatten().collect()] } else { players.map(Line::from).collect() };
         if let Some(cell) = self.view.cells.iter().find(|cell| Some(&cell.name) == board.cursor.as_ref()) {
             let pieces: Vec<String> = cell.pieces.iter().rev().map(korong::PieceView::description).collect();
-            lines.push(Line::from(format!("{}: {}", cell.name, if pieces.is_empty() { "empty".into() } else { pieces.join(" on ") })).italic());
+            lines.push(
+                Line::from(format!(
+                    "{}: {}",
+                    cell.name,
+                    if pieces.is_empty() { "empty".into() } else { pieces.join(" on ") }
+                ))
+                .italic(),
+            );
         }
         let (latest, earlier) = self.history.split_at(self.history.len().min(3));
         lines.push(Line::default());
         lines.extend(latest.iter().map(|line| Line::from(line.clone())));
         lines.push(Line::default());
-        lines.extend(self.view.notes().into_iter().map(|(heading, items)| Line::from(vec![Span::from(format!("{heading}: ")).dim(), Span::from(items.iter().map(|item| item.replace(' ', "\u{a0}")).collect::<Vec<_>>().join(", "))])));
+        lines.extend(self.view.notes().into_iter().map(|(heading, items)| {
+            Line::from(vec![
+                Span::from(format!("{heading}: ")).dim(),
+                Span::from(items.iter().map(|item| item.replace(' ', "\u{a0}")).collect::<Vec<_>>().join(", ")),
+            ])
+        }));
         lines.push(Line::default());
         lines.extend(earlier.iter().map(|line| Line::from(line.clone()).dim()));
         lines

@@ -34,7 +34,15 @@ struct Picker {
 impl Picker {
     fn new() -> Outcome<Picker> {
         let (names, (settings, options, message)) = (Bundled::playable(), Default::default());
-        Ok(Picker { game: Rules::bundled(names[0])?.game(&[])?, names, games: ListState::default().with_selected(Some(0)), settings, options, message, is_chosen: false })
+        Ok(Picker {
+            game: Rules::bundled(names[0])?.game(&[])?,
+            names,
+            games: ListState::default().with_selected(Some(0)),
+            settings,
+            options,
+            message,
+            is_chosen: false,
+        })
     }
 
     fn index(&self) -> usize {
@@ -51,15 +59,29 @@ impl Picker {
     fn change(&mut self, index: usize, step: i64) {
         let option = self.game.options()[index].clone();
         let candidates: Vec<String> = match &option.values {
-            OptionValues::Range(low, high) => (1..=3).map(|times| (option.value.parse().unwrap_or(*low) + step * times).clamp(*low, *high).to_string()).collect(),
+            OptionValues::Range(low, high) => (1..=3)
+                .map(|times| (option.value.parse().unwrap_or(*low) + step * times).clamp(*low, *high).to_string())
+                .collect(),
             OptionValues::Listed(values) => {
                 let place = values.iter().position(|value| *value == option.value).unwrap_or(0) as i64;
-                (1..values.len() as i64).map(|times| values[(place + step * times).rem_euclid(values.len() as i64) as usize].clone()).collect()
+                (1..values.len() as i64)
+                    .map(|times| values[(place + step * times).rem_euclid(values.len() as i64) as usize].clone())
+                    .collect()
             }
         };
         for value in candidates {
-            let options: Options = self.options.iter().filter(|(name, _)| *name != option.name).cloned().chain([(option.name.clone(), value)]).collect();
-            match self.game.rules().game(&Vec::from_iter(options.iter().map(|(name, value)| (name.as_str(), value.as_str())))) {
+            let options: Options = self
+                .options
+                .iter()
+                .filter(|(name, _)| *name != option.name)
+                .cloned()
+                .chain([(option.name.clone(), value)])
+                .collect();
+            match self
+                .game
+                .rules()
+                .game(&Vec::from_iter(options.iter().map(|(name, value)| (name.as_str(), value.as_str()))))
+            {
                 Ok(game) => return (self.game, self.options, self.message) = (game, options, String::new()),
                 Err(error) => self.message = error.summary(),
             }
@@ -69,18 +91,48 @@ impl Picker {
 
 impl Screen for Picker {
     fn draw(&mut self, frame: &mut Frame) {
-        let [body, help, keys] = Layout::vertical([Constraint::Fill(1), Constraint::Length(1), Constraint::Length(1)]).areas(frame.area());
+        let [body, help, keys] =
+            Layout::vertical([Constraint::Fill(1), Constraint::Length(1), Constraint::Length(1)]).areas(frame.area());
         let [left, right] = Layout::horizontal([Constraint::Length(25), Constraint::Fill(1)]).areas(body);
         let (rules, options, highlight) = (self.game.rules(), self.game.options(), Style::new().reversed());
-        let [about, settings] = Layout::vertical([Constraint::Fill(1), Constraint::Length(options.len().min(7) as u16)]).spacing(1).areas(right.inner(Margin::new(1, 0)));
-        frame.render_stateful_widget(List::new(self.names.clone()).highlight_symbol("▶ ").highlight_style(highlight), left, &mut self.games);
-        let title = Line::from(format!("{}{}", rules.title(), rules.designer().map(|designer| format!(", by {designer}")).unwrap_or_default())).bold();
-        let lines: Vec<Line> = [title].into_iter().chain(rules.description().into_iter().flat_map(|paragraph| [Line::default(), Line::from(paragraph)])).collect();
+        let [about, settings] =
+            Layout::vertical([Constraint::Fill(1), Constraint::Length(options.len().min(7) as u16)])
+                .spacing(1)
+                .areas(right.inner(Margin::new(1, 0)));
+        frame.render_stateful_widget(
+            List::new(self.names.clone()).highlight_symbol("▶ ").highlight_style(highlight),
+            left,
+            &mut self.games,
+        );
+        let title = Line::from(format!(
+            "{}{}",
+            rules.title(),
+            rules.designer().map(|designer| format!(", by {designer}")).unwrap_or_default()
+        ))
+        .bold();
+        let lines: Vec<Line> = [title]
+            .into_iter()
+            .chain(rules.description().into_iter().flat_map(|paragraph| [Line::default(), Line::from(paragraph)]))
+            .collect();
         frame.render_widget(Paragraph::new(lines).wrap(Wrap { trim: true }), about);
-        let rows = options.iter().map(|option| Line::from(vec![format!("{} = {}  ", option.name, option.value).into(), option.values.to_string().dim()]));
-        frame.render_stateful_widget(List::new(rows).highlight_symbol("▶ ").highlight_style(highlight), settings, &mut self.settings);
+        let rows = options.iter().map(|option| {
+            Line::from(vec![format!("{} = {}  ", option.name, option.value).into(), option.values.to_string().dim()])
+        });
+        frame.render_stateful_widget(
+            List::new(rows).highlight_symbol("▶ ").highlight_style(highlight),
+            settings,
+            &mut self.settings,
+        );
         let selected = self.settings.selected().and_then(|index| options.get(index));
-        frame.render_widget(Line::from(if self.message.is_empty() { selected.map_or("", |option| &option.help) } else { &self.message }).italic(), help);
+        frame.render_widget(
+            Line::from(if self.message.is_empty() {
+                selected.map_or("", |option| &option.help)
+            } else {
+                &self.message
+            })
+            .italic(),
+            help,
+        );
         frame.render_widget(Line::from("↑↓ select  Tab games or options  ←→ change  Enter play  Esc quit").dim(), keys);
     }
 
@@ -96,7 +148,9 @@ impl Screen for Picker {
             (KeyCode::Up, None) => self.select(self.index().saturating_sub(1))?,
             (KeyCode::Down, None) => self.select(self.index() + 1)?,
             (KeyCode::Char(letter), None) => {
-                let later = (1..=self.names.len()).map(|further| (self.index() + further) % self.names.len()).find(|&index| self.names[index].starts_with(letter));
+                let later = (1..=self.names.len())
+                    .map(|further| (self.index() + further) % self.names.len())
+                    .find(|&index| self.names[index].starts_with(letter));
                 self.select(later.unwrap_or(self.index()))?;
             }
             (KeyCode::Up, Some(index)) => self.settings.select(Some(index.saturating_sub(1))),

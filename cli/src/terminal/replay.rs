@@ -27,18 +27,48 @@ struct Replay<'a> {
 
 impl Replay<'_> {
     fn last_cells(&self) -> Vec<String> {
-        let last = self.shown.moves().zip(self.shown.history(self.viewer)).next_back().filter(|(chosen, seen)| self.shown.game().text(*chosen) == seen.text);
+        let last = self
+            .shown
+            .moves()
+            .zip(self.shown.history(self.viewer))
+            .next_back()
+            .filter(|(chosen, seen)| self.shown.game().text(*chosen) == seen.text);
         last.map(|(chosen, _)| self.shown.game().cells_of(chosen).concat()).unwrap_or_default()
     }
 }
 
 impl Screen for Replay<'_> {
     fn draw(&mut self, frame: &mut Frame) {
-        let [main, status, keys] = Layout::vertical([Constraint::Fill(1), Constraint::Length(1), Constraint::Length(1)]).areas(frame.area());
-        let history: Vec<String> = self.shown.history(self.viewer).enumerate().rev().take(50).map(|(index, seen)| format!("{}. {}: {}", index + 1, seen.by, seen.text)).collect();
+        let [main, status, keys] =
+            Layout::vertical([Constraint::Fill(1), Constraint::Length(1), Constraint::Length(1)]).areas(frame.area());
+        let history: Vec<String> = self
+            .shown
+            .history(self.viewer)
+            .enumerate()
+            .rev()
+            .take(50)
+            .map(|(index, seen)| format!("{}. {}: {}", index + 1, seen.by, seen.text))
+            .collect();
         let marks = Marks { last: self.last_cells(), ..Marks::default() };
-        Panels { title: self.whole.game().rules().title(), view: &self.view, marks: &marks, seats: Vec::new(), history: &history, side_scroll: 0 }.draw(&mut self.board, frame, main);
-        frame.render_widget(Line::from(format!("Move {} of {}. {}", self.shown.moves().len(), self.whole.moves().len(), self.view.status())).bold(), status);
+        Panels {
+            title: self.whole.game().rules().title(),
+            view: &self.view,
+            marks: &marks,
+            seats: Vec::new(),
+            history: &history,
+            side_scroll: 0,
+        }
+        .draw(&mut self.board, frame, main);
+        frame.render_widget(
+            Line::from(format!(
+                "Move {} of {}. {}",
+                self.shown.moves().len(),
+                self.whole.moves().len(),
+                self.view.status()
+            ))
+            .bold(),
+            status,
+        );
         frame.render_widget(Line::from("← back  → on  Home start  End finish  q quit").dim(), keys);
     }
 
@@ -47,7 +77,9 @@ impl Screen for Replay<'_> {
         match event.as_key_event().map(|key| key.code) {
             Some(KeyCode::Char('q') | KeyCode::Esc) => return Ok(false),
             Some(KeyCode::Left | KeyCode::Up) => _ = self.shown.undo(),
-            Some(KeyCode::Right | KeyCode::Down | KeyCode::Char(' ')) => self.whole.moves().nth(made).map_or(Ok(()), |chosen| self.shown.play(chosen))?,
+            Some(KeyCode::Right | KeyCode::Down | KeyCode::Char(' ')) => {
+                self.whole.moves().nth(made).map_or(Ok(()), |chosen| self.shown.play(chosen))?
+            }
             Some(KeyCode::Home) => self.shown = Match::new(self.whole.game())?,
             Some(KeyCode::End) => self.shown = self.whole.clone(),
             _ => {}

@@ -15,8 +15,8 @@ use axum::routing::{get, post};
 use axum::{Json, Router};
 use tokio::sync::watch;
 
-pub use self::room::Room;
 use self::room::Action;
+pub use self::room::Room;
 use crate::failure::Outcome;
 
 const BODY_BYTES: usize = 4096;
@@ -24,7 +24,10 @@ const BODY_BYTES: usize = 4096;
 const LONGEST_WAIT: Duration = Duration::from_secs(25);
 const TICK: Duration = Duration::from_millis(5);
 const HEADERS: [(header::HeaderName, &str); 4] = [
-    (header::CONTENT_SECURITY_POLICY, "default-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'; form-action 'none'"),
+    (
+        header::CONTENT_SECURITY_POLICY,
+        "default-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'; form-action 'none'",
+    ),
     (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     (header::REFERRER_POLICY, "same-origin"),
     (header::CACHE_CONTROL, "no-store"),
@@ -57,7 +60,11 @@ struct Caller {
 }
 
 pub fn serve(listener: TcpListener, room: Room) -> Outcome {
-    let shared = Arc::new(Shared { is_shared: room.is_shared(), version: watch::Sender::new(room.version), room: Mutex::new(room) });
+    let shared = Arc::new(Shared {
+        is_shared: room.is_shared(),
+        version: watch::Sender::new(room.version),
+        room: Mutex::new(room),
+    });
     let ticking = Arc::clone(&shared);
     std::thread::spawn(move || {
         loop {
@@ -65,7 +72,8 @@ pub fn serve(listener: TcpListener, room: Room) -> Outcome {
             std::thread::sleep(TICK);
         }
     });
-    let file = |kind: &'static str, text: &'static str| get(move || async move { ([(header::CONTENT_TYPE, kind)], text) });
+    let file =
+        |kind: &'static str, text: &'static str| get(move || async move { ([(header::CONTENT_TYPE, kind)], text) });
     let routes = Router::new()
         .route("/", file("text/html; charset=utf-8", include_str!("page.html")))
         .route("/page.css", file("text/css", include_str!("page.css")))
@@ -78,7 +86,10 @@ pub fn serve(listener: TcpListener, room: Room) -> Outcome {
         .with_state(shared);
     listener.set_nonblocking(true)?;
     let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
-    let listener = axum::serve::ListenerExt::tap_io(runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?, |stream| _ = stream.set_nodelay(true));
+    let listener = axum::serve::ListenerExt::tap_io(
+        runtime.block_on(async { tokio::net::TcpListener::from_std(listener) })?,
+        |stream| _ = stream.set_nodelay(true),
+    );
     Ok(runtime.block_on(async { axum::serve(listener, routes).await })?)
 }
 
@@ -87,7 +98,10 @@ pub fn serve(listener: TcpListener, room: Room) -> Outcome {
 fn is_our_own(headers: &HeaderMap, is_shared: bool) -> bool {
     let text = |name| headers.get(name).map(|value: &HeaderValue| value.to_str().unwrap_or_default());
     let host = text(header::HOST).unwrap_or_default();
-    let name = host.parse::<axum::http::uri::Authority>().map(|authority| authority.host().trim_matches(['[', ']']).to_owned()).unwrap_or_default();
+    let name = host
+        .parse::<axum::http::uri::Authority>()
+        .map(|authority| authority.host().trim_matches(['[', ']']).to_owned())
+        .unwrap_or_default();
     let is_ours = name == "localhost" || name.parse::<IpAddr>().is_ok_and(|address| is_shared || address.is_loopback());
     is_ours && text(header::ORIGIN).is_none_or(|origin| origin.strip_prefix("http://") == Some(host))
 }
@@ -100,18 +114,29 @@ async fn guard(State(shared): State<Arc<Shared>>, request: Request, next: Next) 
 }
 
 /// Does the work off the threads that talk to the clients.
-async fn answer<T: IntoResponse>(shared: Arc<Shared>, seat: String, job: impl FnOnce(&mut Room, Option<usize>) -> Outcome<T> + Send + 'static) -> Response {
+async fn answer<T: IntoResponse>(
+    shared: Arc<Shared>,
+    seat: String,
+    job: impl FnOnce(&mut Room, Option<usize>) -> Outcome<T> + Send + 'static,
+) -> Response {
     let work = move || {
         shared.with_room(|room| match room.admit(&seat) {
             None => (StatusCode::FORBIDDEN, "This link is not one of a seat.").into_response(),
-            Some(seat) => job(room, seat).map_or_else(|failure| (StatusCode::CONFLICT, room.explain(&failure)).into_response(), IntoResponse::into_response),
+            Some(seat) => job(room, seat).map_or_else(
+                |failure| (StatusCode::CONFLICT, room.explain(&failure)).into_response(),
+                IntoResponse::into_response,
+            ),
         })
     };
     tokio::task::spawn_blocking(work).await.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
 }
 
 async fn news(State(shared): State<Arc<Shared>>, Query(caller): Query<Caller>) -> Response {
-    _ = tokio::time::timeout(LONGEST_WAIT, shared.version.subscribe().wait_for(|&version| Some(version) != caller.since)).await;
+    _ = tokio::time::timeout(
+        LONGEST_WAIT,
+        shared.version.subscribe().wait_for(|&version| Some(version) != caller.since),
+    )
+    .await;
     answer(shared, caller.seat, |room, seat| scene::scene(room, seat, &[]).map(Json)).await
 }
 
@@ -124,6 +149,9 @@ async fn act(State(shared): State<Arc<Shared>>, Query(caller): Query<Caller>, Js
 }
 
 async fn record(State(shared): State<Arc<Shared>>, Query(caller): Query<Caller>) -> Response {
-    let headers = [(header::CONTENT_TYPE, "application/toml"), (header::CONTENT_DISPOSITION, "attachment; filename=\"game.toml\"")];
+    let headers = [
+        (header::CONTENT_TYPE, "application/toml"),
+        (header::CONTENT_DISPOSITION, "attachment; filename=\"game.toml\""),
+    ];
     answer(shared, caller.seat, move |room, _| Ok((headers, room.download()?))).await
 }

@@ -20,8 +20,12 @@ pub fn scene(room: &Room, seat: Option<usize>, picked: &[String]) -> Outcome<Val
         json!({ "name": player.name, "colour": player.colour, "score": player.score, "out": player.is_out, "won": player.has_won, "onTurn": view.turn == Turn::Player(index), "who": who })
     });
     let options = game.options().iter().filter(|_| seat.is_none()).map(|option| match &option.values {
-        OptionValues::Range(low, high) => json!({ "name": option.name, "value": option.value, "help": option.help, "min": low, "max": high }),
-        OptionValues::Listed(values) => json!({ "name": option.name, "value": option.value, "help": option.help, "values": values }),
+        OptionValues::Range(low, high) => {
+            json!({ "name": option.name, "value": option.value, "help": option.help, "min": low, "max": high })
+        }
+        OptionValues::Listed(values) => {
+            json!({ "name": option.name, "value": option.value, "help": option.help, "values": values })
+        }
     });
     let saved = table.saver.path().map(|path| format!("Saved as {}", path.display()));
     scene["game"] = json!({

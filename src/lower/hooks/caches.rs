@@ -43,7 +43,11 @@ impl Lowerer<'_> {
             }
             if caches.wants_empties {
                 let (width, cells) = (Width::fitting(self.board.nowhere), self.board.nowhere as usize);
-                caches.empties = Some(Empties { count: self.cache(1, Width::Word, span)?, cells: self.cache(cells, width, span)?, places: self.cache(cells, width, span)? });
+                caches.empties = Some(Empties {
+                    count: self.cache(1, Width::Word, span)?,
+                    cells: self.cache(cells, width, span)?,
+                    places: self.cache(cells, width, span)?,
+                });
             }
             caches.leaps.clear();
             (run, caches) = self.playout_function(are_recorded, caches)?;
@@ -54,7 +58,9 @@ impl Lowerer<'_> {
             let Some(empties) = caches.empties else { return Ok(()) };
             this.b.store(empties.count, 0);
             let empty = Value::Cells(this.plane(OCCUPIED, Operand::ZERO).complement());
-            this.for_each(&empty, &Type::Cell, LoopKind::Writes, span, &mut |this, cell| Ok(this.list_empty(empties, cell.word())))
+            this.for_each(&empty, &Type::Cell, LoopKind::Writes, span, &mut |this, cell| {
+                Ok(this.list_empty(empties, cell.word()))
+            })
         })?;
         Ok(Playouts { prepare, run })
     }
@@ -69,7 +75,11 @@ impl Lowerer<'_> {
     pub(in crate::lower) fn forgo_caches(&mut self, span: Span) {
         if let Some(caches) = self.hooks.caches.as_mut().filter(|_| self.hooks.are_on) {
             caches.is_forgone = true;
-            self.note(span, false, "many pieces move at once, so playouts keep no list of empty cells and no masks of lines");
+            self.note(
+                span,
+                false,
+                "many pieces move at once, so playouts keep no list of empty cells and no masks of lines",
+            );
         }
     }
 
@@ -106,7 +116,8 @@ impl Lowerer<'_> {
 
     /// The list of empty cells, if `cells` is `empty` and the playout keeps one.
     pub(super) fn empties_for(&mut self, cells: &Cells) -> Option<Empties> {
-        let is_empty = cells.is_complement && cells.origin == Origin::Plane(OCCUPIED, Operand::ZERO) && !self.board.is_endless();
+        let is_empty =
+            cells.is_complement && cells.origin == Origin::Plane(OCCUPIED, Operand::ZERO) && !self.board.is_endless();
         let caches = self.hooks.caches.as_mut().filter(|_| is_empty)?;
         caches.wants_empties = true;
         caches.empties

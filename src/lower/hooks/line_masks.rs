@@ -48,19 +48,35 @@ impl Lowerer<'_> {
                 bit += line.len() + MARGIN;
             }
             let count = (word + 1) * planes;
-            Ok(AxisMasks { axis: axis.index(), masks: self.cache(count, Width::Word, span)?, count, words: self.table(&words, span)?, bits: self.table(&bits, span)? })
+            Ok(AxisMasks {
+                axis: axis.index(),
+                masks: self.cache(count, Width::Word, span)?,
+                count,
+                words: self.table(&words, span)?,
+                bits: self.table(&bits, span)?,
+            })
         });
         Ok(LineMasks(axes.collect::<Fallible<_>>()?))
     }
 
     pub(super) fn prepare_lines(&mut self, group: usize, masks: &LineMasks, span: Span) -> Fallible<()> {
         for axis in masks.0.iter() {
-            self.for_numbers(Operand::ZERO, axis.count.into(), LoopKind::Writes, span, &mut |this, index| Ok(this.store_at(axis.masks, index, u64::MAX)))?;
+            self.for_numbers(Operand::ZERO, axis.count.into(), LoopKind::Writes, span, &mut |this, index| {
+                Ok(this.store_at(axis.masks, index, u64::MAX))
+            })?;
         }
-        self.for_numbers(Operand::ZERO, self.layout.groups[group].planes.into(), LoopKind::Writes, span, &mut |this, plane| {
-            let cells = Value::Cells(this.plane(group, plane));
-            this.for_each(&cells, &Type::Cell, LoopKind::Writes, span, &mut |this, cell| Ok(this.update_lines(masks, plane, cell.word(), true)))
-        })
+        self.for_numbers(
+            Operand::ZERO,
+            self.layout.groups[group].planes.into(),
+            LoopKind::Writes,
+            span,
+            &mut |this, plane| {
+                let cells = Value::Cells(this.plane(group, plane));
+                this.for_each(&cells, &Type::Cell, LoopKind::Writes, span, &mut |this, cell| {
+                    Ok(this.update_lines(masks, plane, cell.word(), true))
+                })
+            },
+        )
     }
 
     /// The word that has `cell`, and its bit there.
@@ -84,24 +100,57 @@ impl Lowerer<'_> {
     }
 
     /// The longest run of `cells` through a cell, or the set of the lengths of its runs.
-    pub(in crate::lower) fn cached_runs(&mut self, cells: &Cells, through: Option<Operand>, along: Operand, wants_all: bool, span: Span) -> Fallible<Option<Operand>> {
+    pub(in crate::lower) fn cached_runs(
+        &mut self,
+        cells: &Cells,
+        through: Option<Operand>,
+        along: Operand,
+        wants_all: bool,
+        span: Span,
+    ) -> Fallible<Option<Operand>> {
         let Some(cell) = through.filter(|_| self.is_hooked() && self.hooks.caches.is_some()) else { return Ok(None) };
-        let is_regular = !self.board.is_endless() && self.board.shape.graph.is_none() && self.board.shape.periods == [None; 2] && self.board.longest_line() <= 64;
+        let is_regular = !self.board.is_endless()
+            && self.board.shape.graph.is_none()
+            && self.board.shape.periods == [None; 2]
+            && self.board.longest_line() <= 64;
         let (group, plane) = match cells.origin {
-            Origin::Plane(group, plane) if is_regular && !cells.is_complement && self.layout.groups[group].planes <= PLANES => (group, plane),
-            _ if is_regular => return Ok(self.note(span, false, "this set is not simply the pieces of one player or colour, so its runs are walked").then_some(Operand::ZERO)),
-            _ => return Ok(self.note(span, false, "the lines of this board wrap, bend or are too long for masks, so runs are walked").then_some(Operand::ZERO)),
+            Origin::Plane(group, plane)
+                if is_regular && !cells.is_complement && self.layout.groups[group].planes <= PLANES =>
+            {
+                (group, plane)
+            }
+            _ if is_regular => {
+                return Ok(self
+                    .note(
+                        span,
+                        false,
+                        "this set is not simply the pieces of one player or colour, so its runs are walked",
+                    )
+                    .then_some(Operand::ZERO));
+            }
+            _ => {
+                return Ok(self
+                    .note(
+                        span,
+                        false,
+                        "the lines of this board wrap, bend or are too long for masks, so runs are walked",
+                    )
+                    .then_some(Operand::ZERO));
+            }
         };
         let Some(masks) = self.hooks.caches.as_mut().and_then(|caches| {
             caches.wanted_lines.insert(group);
             caches.lines.get(&group).cloned()
-        }) else { return Ok(None) };
+        }) else {
+            return Ok(None);
+        };
         self.note(span, true, "playouts keep a mask of each line");
         let (mut found, mut is_own) = (Vec::new(), Operand::ZERO);
         for axis in masks.0.iter() {
             let (address, position) = self.locate(axis, plane, cell);
             let line = self.b.load(address);
-            let (is_gap, is_asked, length) = (self.b.bit(line, position), self.b.bit(along, axis.axis), self.run_length(line, position));
+            let (is_gap, is_asked, length) =
+                (self.b.bit(line, position), self.b.bit(along, axis.axis), self.run_length(line, position));
             is_own = self.b.not(is_gap);
             let length = if wants_all && self.board.longest_line() > 63 { self.b.min(length, 63) } else { length };
             let value = if wants_all { self.b.shl(1, length) } else { length };
@@ -116,8 +165,12 @@ impl Lowerer<'_> {
 
     /// Notes that `target` is some `steps` from a real cell.
     pub(in crate::lower) fn note_leap(&mut self, target: Operand, from: Operand, way: Operand, steps: Operand) {
-        if let (Some(caches), Operand::Register(_), Operand::Constant(way), Operand::Constant(steps @ 1..)) = (&mut self.hooks.caches, target, way, steps) {
-            caches.leaps.extend((steps <= MARGIN as u64).then_some((target, (from, Direction::from_index(way), steps))));
+        if let (Some(caches), Operand::Register(_), Operand::Constant(way), Operand::Constant(steps @ 1..)) =
+            (&mut self.hooks.caches, target, way, steps)
+        {
+            caches
+                .leaps
+                .extend((steps <= MARGIN as u64).then_some((target, (from, Direction::from_index(way), steps))));
         }
     }
 
@@ -125,7 +178,11 @@ impl Lowerer<'_> {
     pub(in crate::lower) fn cached_membership(&mut self, cells: &Cells, cell: Operand) -> Option<Operand> {
         let (caches, Origin::Plane(group, plane)) = (self.hooks.caches.as_ref()?, cells.origin) else { return None };
         let (masks, &(from, way, steps)) = (caches.lines.get(&group)?.clone(), caches.leaps.get(&cell)?);
-        let axis = masks.0.iter().find(|axis| [way.index(), way.opposite().index()].contains(&axis.axis)).filter(|_| self.board.longest_line() + MARGIN <= 64)?;
+        let axis = masks
+            .0
+            .iter()
+            .find(|axis| [way.index(), way.opposite().index()].contains(&axis.axis))
+            .filter(|_| self.board.longest_line() + MARGIN <= 64)?;
         let (address, position) = self.locate(axis, plane, from);
         let line = self.b.load(address);
         let rotated = self.b.binary(Binary::RotateRight, line, position);
@@ -136,7 +193,8 @@ impl Lowerer<'_> {
     /// The run of zeros in `line` through a bit that is zero.
     fn run_length(&mut self, line: Operand, position: Operand) -> Operand {
         let rotated = self.b.binary(Binary::RotateRight, line, position);
-        let (mut ahead, mut behind) = (self.b.unary(Unary::TrailingZeros, rotated), self.b.unary(Unary::LeadingZeros, rotated));
+        let (mut ahead, mut behind) =
+            (self.b.unary(Unary::TrailingZeros, rotated), self.b.unary(Unary::LeadingZeros, rotated));
         if self.board.longest_line() > 63 {
             // A line that fills its word has no 1 between its two ends.
             let room = self.b.sub(64, position);

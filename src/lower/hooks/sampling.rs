@@ -43,7 +43,8 @@ impl<'a> Lowerer<'a> {
         let plan = self.plan(offer)?;
         if let (Some([(weight, sides)]), [choice]) = (plan.as_deref(), &offer.choices[..])
             && let [side @ (Side::Counted(..) | Side::Empties(..))] = &sides[..]
-            && self.is_plain(offer, choice) && offer.stop.is_none()
+            && self.is_plain(offer, choice)
+            && offer.stop.is_none()
         {
             self.note(offer.span, true, "a random move is picked straight from the set");
             let any = self.b.ne(*weight, 0);
@@ -52,8 +53,14 @@ impl<'a> Lowerer<'a> {
             let value = self.pick(side, &choice.verb.arguments[0], &mut fraction, missed)?;
             return self.play_drawn(choice, &[value], exits, playout);
         }
-        let new_target = |this: &mut Self, count| Target { label: this.b.label(), arguments: (0..count).map(|_| this.b.variable()).collect() };
-        let (targets, stop): (Vec<Target>, _) = (offer.choices.iter().map(|choice| new_target(self, choice.verb.arguments.len())).collect(), self.b.label());
+        let new_target = |this: &mut Self, count| Target {
+            label: this.b.label(),
+            arguments: (0..count).map(|_| this.b.variable()).collect(),
+        };
+        let (targets, stop): (Vec<Target>, _) = (
+            offer.choices.iter().map(|choice| new_target(self, choice.verb.arguments.len())).collect(),
+            self.b.label(),
+        );
         if let Some(plan) = plan {
             self.note(offer.span, true, "random moves are drawn until one is legal, without listing them");
             self.draw_from_box(offer, &plan, &targets, (stop, exits.no_move), playout)?;
@@ -72,7 +79,13 @@ impl<'a> Lowerer<'a> {
         Ok(())
     }
 
-    fn play_drawn(&mut self, choice: &Choice<'a>, arguments: &[Operand], exits: Exits, playout: Playout) -> Fallible<()> {
+    fn play_drawn(
+        &mut self,
+        choice: &Choice<'a>,
+        arguments: &[Operand],
+        exits: Exits,
+        playout: Playout,
+    ) -> Fallible<()> {
         choice.verb.arguments.iter().zip(arguments).for_each(|(argument, &value)| self.bind(argument.local, value));
         self.begin_move(playout, |this| this.encode(choice.verb))?;
         self.play(choice, arguments, exits.done)
@@ -115,7 +128,10 @@ impl<'a> Lowerer<'a> {
 
     /// For each verb, the size of its box and the sides.
     fn plan(&mut self, offer: &Offer<'a>) -> Fallible<Option<Vec<(Operand, Vec<Side>)>>> {
-        if !self.is_hooked() || offer.choices.is_empty() || offer.choices.iter().any(|choice| choice.verb.weight.is_some()) {
+        if !self.is_hooked()
+            || offer.choices.is_empty()
+            || offer.choices.iter().any(|choice| choice.verb.weight.is_some())
+        {
             return Ok(None);
         }
         let mut plan = Vec::new();
@@ -131,7 +147,11 @@ impl<'a> Lowerer<'a> {
                 sides.push(side);
             }
             if largest > LARGEST_BOX {
-                self.note(offer.span, false, "the arguments have too many values to guess among, so a random move takes listing them all");
+                self.note(
+                    offer.span,
+                    false,
+                    "the arguments have too many values to guess among, so a random move takes listing them all",
+                );
                 return Ok(None);
             }
             plan.push((weight, sides));
@@ -154,7 +174,12 @@ impl<'a> Lowerer<'a> {
 
     /// Lowers something for the sake of what is known about it, with the first `level` arguments
     /// unknown. Also gives whether its code could stop the game.
-    fn rehearse<T>(&mut self, choice: &Choice<'a>, level: usize, lower: impl FnOnce(&mut Self) -> Fallible<T>) -> Fallible<(T, bool)> {
+    fn rehearse<T>(
+        &mut self,
+        choice: &Choice<'a>,
+        level: usize,
+        lower: impl FnOnce(&mut Self) -> Fallible<T>,
+    ) -> Fallible<(T, bool)> {
         let (result, builder) = self.apart(Builder::new(None), |this| {
             for argument in &choice.verb.arguments[..level] {
                 let unknown = this.b.opaque(ARGUMENTS[0]);
@@ -162,14 +187,21 @@ impl<'a> Lowerer<'a> {
             }
             lower(this)
         })?;
-        let can_fail = builder.finish().blocks.iter().flat_map(|block| &block.insts).any(|inst| matches!(inst, Inst::Check { .. } | Inst::Call { .. }));
+        let can_fail = builder
+            .finish()
+            .blocks
+            .iter()
+            .flat_map(|block| &block.insts)
+            .any(|inst| matches!(inst, Inst::Check { .. } | Inst::Call { .. }));
         Ok((result, can_fail && !self.board.is_endless()))
     }
 
     fn side(&mut self, choice: &Choice<'a>, level: usize) -> Fallible<(Side, usize)> {
         let (argument, span) = (&choice.verb.arguments[level], choice.verb.arguments[level].values.span);
-        let (most, can_fail) = self.rehearse(choice, level, |this| this.domain(argument).map(|values| this.most_items(&values)))?;
-        let is_independent = choice.verb.arguments[..level].iter().all(|earlier| !argument.values.locals.contains(&earlier.local));
+        let (most, can_fail) =
+            self.rehearse(choice, level, |this| this.domain(argument).map(|values| this.most_items(&values)))?;
+        let is_independent =
+            choice.verb.arguments[..level].iter().all(|earlier| !argument.values.locals.contains(&earlier.local));
         // Listing would not always get this far, so working it out early must not be able to fail.
         if is_independent && (!can_fail || level == 0 && choice.conditions[0].is_empty()) {
             let mut values = self.domain(argument)?;
@@ -187,25 +219,41 @@ impl<'a> Lowerer<'a> {
             this.one_ray(&argument.values, &mut |_, _| unknown)
         })?;
         Ok(match rays {
-            Some((cells, ways)) if self.note(span, true, "a random direction is tried, and the others are not worked out") => (Side::Rays(cells.most), ways * cells.most),
+            Some((cells, ways))
+                if self.note(span, true, "a random direction is tried, and the others are not worked out") =>
+            {
+                (Side::Rays(cells.most), ways * cells.most)
+            }
             _ => (Side::Bounded(most), most),
         })
     }
 
     /// The part of `values` that lies in the direction that `choose` picks among so many, if
     /// `values` is a union over directions of sets that each keep to their own.
-    fn one_ray(&mut self, values: &'a Expr, choose: &mut dyn FnMut(&mut Self, usize) -> Operand) -> Fallible<Option<(Cells, usize)>> {
+    fn one_ray(
+        &mut self,
+        values: &'a Expr,
+        choose: &mut dyn FnMut(&mut Self, usize) -> Operand,
+    ) -> Fallible<Option<(Cells, usize)>> {
         match &*values.kind {
             ExprKind::Define(index, arguments) if !self.game.defines[*index].is_recursive && values.ty.is_cells() => {
-                let parameters = arguments.iter().map(|argument| self.expr(argument).map(Binding::Value)).collect::<Fallible<_>>()?;
-                self.inlined(self.site(values), parameters, values.span, |this| this.one_ray(&this.game.defines[*index].body, choose))
+                let parameters = arguments
+                    .iter()
+                    .map(|argument| self.expr(argument).map(Binding::Value))
+                    .collect::<Fallible<_>>()?;
+                self.inlined(self.site(values), parameters, values.span, |this| {
+                    this.one_ray(&this.game.defines[*index].body, choose)
+                })
             }
             ExprKind::Binary(operator @ (Operator::Both | Operator::Minus), left, right) if values.ty.is_cells() => {
                 let Some((cells, ways)) = self.one_ray(left, choose)? else { return Ok(None) };
-                let (op, other) = (if *operator == Operator::Both { SetOp::Common } else { SetOp::Without }, self.cells(right)?);
+                let (op, other) =
+                    (if *operator == Operator::Both { SetOp::Common } else { SetOp::Without }, self.cells(right)?);
                 Ok(Some((self.combine(op, cells, other, values.span)?, ways)))
             }
-            ExprKind::Gather(Gather::Union, clauses, body) if values.ty.is_cells() && self.board.shape.periods == [None; 2] => {
+            ExprKind::Gather(Gather::Union, clauses, body)
+                if values.ty.is_cells() && self.board.shape.periods == [None; 2] =>
+            {
                 let [Clause { local, values: ways, filter: None, .. }] = &clauses[..] else { return Ok(None) };
                 if ways.ty != Type::set_of(Type::Direction) || !self.is_static(ways) {
                     return Ok(None);
@@ -247,13 +295,23 @@ impl<'a> Lowerer<'a> {
         self.value_at(values, rank, most, missed, span)
     }
 
-    fn value_at(&mut self, mut values: Value, rank: Operand, most: usize, missed: Label, span: Span) -> Fallible<Operand> {
+    fn value_at(
+        &mut self,
+        mut values: Value,
+        rank: Operand,
+        most: usize,
+        missed: Label,
+        span: Span,
+    ) -> Fallible<Operand> {
         if let Value::Cells(cells) = &values {
             if let Some(members) = cells.members().filter(|members| members.len() <= most) {
                 let (mut cell, mut is_present) = (self.board.nowhere.into(), Operand::ZERO);
                 for (index, member) in self.distinct(members).into_iter().enumerate() {
                     let is_this = self.b.eq(rank, index);
-                    (cell, is_present) = (self.b.select(is_this, member.cell, cell), self.b.select(is_this, member.is_present, is_present));
+                    (cell, is_present) = (
+                        self.b.select(is_this, member.cell, cell),
+                        self.b.select(is_this, member.is_present, is_present),
+                    );
                 }
                 self.b.guard(is_present, missed);
                 return Ok(cell);
@@ -266,19 +324,38 @@ impl<'a> Lowerer<'a> {
     }
 
     /// Goes to a target, or goes on here after too many misses.
-    fn draw_from_box(&mut self, offer: &Offer<'a>, plan: &[(Operand, Vec<Side>)], targets: &[Target], (stop, no_move): (Label, Label), playout: Playout) -> Fallible<()> {
+    fn draw_from_box(
+        &mut self,
+        offer: &Offer<'a>,
+        plan: &[(Operand, Vec<Side>)],
+        targets: &[Target],
+        (stop, no_move): (Label, Label),
+        playout: Playout,
+    ) -> Fallible<()> {
         let moves = self.b.fold(Binary::Add, plan.iter().map(|(weight, _)| *weight));
-        let (may_have, total, tries) = (self.b.ne(moves, 0), self.b.add(moves, offer.stop.is_some()), self.b.variable());
+        let (may_have, total, tries) =
+            (self.b.ne(moves, 0), self.b.add(moves, offer.stop.is_some()), self.b.variable());
         self.b.guard(may_have, no_move);
         // Listing costs about as much as trying every place once.
         let allowed = self.b.min(total, MOST_MISSES);
         self.b.set(tries, allowed);
         self.repeat(LoopKind::Reads, offer.span, &mut |this, gave_up| {
             let (missed, mut fraction) = (this.b.label(), this.random(playout));
-            let (place, mut end) = (if plan.len() > 1 || offer.stop.is_some() { this.digit(&mut fraction, total) } else { Operand::ZERO }, Operand::ZERO);
-            for (index, ((choice, (weight, sides)), target)) in offer.choices.iter().zip(plan).zip(targets).enumerate() {
+            let (place, mut end) = (
+                if plan.len() > 1 || offer.stop.is_some() { this.digit(&mut fraction, total) } else { Operand::ZERO },
+                Operand::ZERO,
+            );
+            for (index, ((choice, (weight, sides)), target)) in offer.choices.iter().zip(plan).zip(targets).enumerate()
+            {
                 end = this.b.add(end, *weight);
-                let (is_this, other) = (if index + 1 == plan.len() && offer.stop.is_none() { Operand::ONE } else { this.b.below(place, end) }, this.b.label());
+                let (is_this, other) = (
+                    if index + 1 == plan.len() && offer.stop.is_none() {
+                        Operand::ONE
+                    } else {
+                        this.b.below(place, end)
+                    },
+                    this.b.label(),
+                );
                 if this.b.guard(is_this, other) {
                     this.try_place(offer, choice, sides, target, fraction, missed)?;
                 }
@@ -299,7 +376,15 @@ impl<'a> Lowerer<'a> {
         })
     }
 
-    fn try_place(&mut self, offer: &Offer<'a>, choice: &Choice<'a>, sides: &[Side], target: &Target, mut fraction: Operand, missed: Label) -> Fallible<()> {
+    fn try_place(
+        &mut self,
+        offer: &Offer<'a>,
+        choice: &Choice<'a>,
+        sides: &[Side],
+        target: &Target,
+        mut fraction: Operand,
+        missed: Label,
+    ) -> Fallible<()> {
         for (level, (side, argument)) in sides.iter().zip(&choice.verb.arguments).enumerate() {
             let value = self.pick(side, argument, &mut fraction, missed)?;
             self.bind(argument.local, value);
@@ -313,7 +398,13 @@ impl<'a> Lowerer<'a> {
         Ok(self.b.jump(target.label))
     }
 
-    fn draw_from_list(&mut self, offer: &Offer<'a>, targets: &[Target], (stop, no_move): (Label, Label), playout: Playout) -> Fallible<()> {
+    fn draw_from_list(
+        &mut self,
+        offer: &Offer<'a>,
+        targets: &[Target],
+        (stop, no_move): (Label, Label),
+        playout: Playout,
+    ) -> Fallible<()> {
         if !self.b.is_reachable() {
             return Ok(());
         }
@@ -322,7 +413,11 @@ impl<'a> Lowerer<'a> {
         let any = self.b.ne(count, 0);
         self.b.guard(any, no_move);
         let mut fraction = self.random(playout);
-        let index = if offer.decision.is_chance { self.weighted_index(count, fraction, offer.span)? } else { self.digit(&mut fraction, count) };
+        let index = if offer.decision.is_chance {
+            self.weighted_index(count, fraction, offer.span)?
+        } else {
+            self.digit(&mut fraction, count)
+        };
         let chosen = self.load_at(Address::new(Space::Scratch, 0, Width::Word), index);
         for (choice, target) in offer.choices.iter().zip(targets) {
             let (is_this, other) = (self.has_verb(chosen, choice.verb.signature), self.b.label());
@@ -338,7 +433,8 @@ impl<'a> Lowerer<'a> {
 
     /// The index of a listed roll, drawn by its weight.
     fn weighted_index(&mut self, count: Operand, mut fraction: Operand, span: Span) -> Fallible<Operand> {
-        let (weights, total, index) = (Address::new(Space::Scratch, WEIGHTS, Width::Word), self.b.variable(), self.b.variable());
+        let (weights, total, index) =
+            (Address::new(Space::Scratch, WEIGHTS, Width::Word), self.b.variable(), self.b.variable());
         self.b.set(total, 0);
         self.b.set(index, 0);
         self.for_numbers(Operand::ZERO, count, LoopKind::Reads, span, &mut |this, place| {

@@ -23,12 +23,16 @@ impl<'a> Lowerer<'a> {
     /// The words of a set with every bit moved up by `distance`.
     fn shift_words(&mut self, words: &[Operand], distance: i64) -> Vec<Operand> {
         let (whole, bits) = (distance.div_euclid(64), distance.rem_euclid(64));
-        let source = |index: i64| usize::try_from(index).ok().and_then(|index| words.get(index).copied()).unwrap_or(Operand::ZERO);
-        (0..words.len() as i64).map(|index| {
-            let low = self.b.shl(source(index - whole), bits);
-            let carried = if bits == 0 { Operand::ZERO } else { self.b.shr(source(index - whole - 1), 64 - bits) };
-            self.b.or(low, carried)
-        }).collect()
+        let source = |index: i64| {
+            usize::try_from(index).ok().and_then(|index| words.get(index).copied()).unwrap_or(Operand::ZERO)
+        };
+        (0..words.len() as i64)
+            .map(|index| {
+                let low = self.b.shl(source(index - whole), bits);
+                let carried = if bits == 0 { Operand::ZERO } else { self.b.shr(source(index - whole - 1), 64 - bits) };
+                self.b.or(low, carried)
+            })
+            .collect()
     }
 
     fn leap_shifts(&mut self, way: u64, steps: u64) -> Rc<[Shift]> {
@@ -38,7 +42,12 @@ impl<'a> Lowerer<'a> {
     }
 
     /// `from` moved along a known way by a known number of steps, or to all its neighbours.
-    pub(in crate::lower) fn shifted(&mut self, from: &Cells, leap: Option<(Operand, Operand)>, span: Span) -> Fallible<Option<Cells>> {
+    pub(in crate::lower) fn shifted(
+        &mut self,
+        from: &Cells,
+        leap: Option<(Operand, Operand)>,
+        span: Span,
+    ) -> Fallible<Option<Cells>> {
         let Some(count) = self.register_words().filter(|_| self.is_hooked()) else { return Ok(None) };
         let shifts: Rc<[Shift]> = match leap {
             Some((Operand::Constant(way), Operand::Constant(steps))) => self.leap_shifts(way, steps),
@@ -60,8 +69,18 @@ impl<'a> Lowerer<'a> {
     }
 
     /// A slide from many cells at once, a step at a time.
-    pub(in crate::lower) fn slide_all(&mut self, from: &Cells, way: Operand, over: &Cells, span: Span) -> Fallible<Option<Cells>> {
-        if !self.is_hooked() || self.as_few(from).is_some() || self.board.is_endless() || self.board.shape.periods != [None; 2] {
+    pub(in crate::lower) fn slide_all(
+        &mut self,
+        from: &Cells,
+        way: Operand,
+        over: &Cells,
+        span: Span,
+    ) -> Fallible<Option<Cells>> {
+        if !self.is_hooked()
+            || self.as_few(from).is_some()
+            || self.board.is_endless()
+            || self.board.shape.periods != [None; 2]
+        {
             return Ok(None);
         }
         let over = self.evaluated(over, span)?;
@@ -75,9 +94,13 @@ impl<'a> Lowerer<'a> {
 
     /// The cells of `set` that end `length` of its cells in a row along `axis`.
     fn run_ends(&mut self, set: &Cells, axis: Direction, length: u64, span: Span) -> Fallible<Cells> {
-        let fitting = self.board.cells.iter().copied().filter(|&cell| self.board.ray(cell, axis.opposite()).take(length as usize - 1).count() == length as usize - 1);
+        let fitting = self.board.cells.iter().copied().filter(|&cell| {
+            self.board.ray(cell, axis.opposite()).take(length as usize - 1).count() == length as usize - 1
+        });
         let fitting = if self.board.is_endless() { self.no_cells().complement() } else { self.listed_cells(fitting) };
-        let plain = self.register_words().and_then(|_| if let [only] = self.board.shifts(Some(axis)) { Some(only.distance) } else { None });
+        let plain = self
+            .register_words()
+            .and_then(|_| if let [only] = self.board.shifts(Some(axis)) { Some(only.distance) } else { None });
         let (mut ends, mut covered) = (self.evaluated(set, span)?, 1);
         while covered < length {
             // Where a step is one shift, strays that cross an edge are all removed by `fitting`.
@@ -97,22 +120,42 @@ impl<'a> Lowerer<'a> {
     }
 
     /// `run(set) >= n` and its kin, and `n in runs(set)`, without measuring any run.
-    pub(in crate::lower) fn compare_runs(&mut self, operator: Operator, left: &'a Expr, right: &'a Expr) -> Fallible<Option<Operand>> {
+    pub(in crate::lower) fn compare_runs(
+        &mut self,
+        operator: Operator,
+        left: &'a Expr,
+        right: &'a Expr,
+    ) -> Fallible<Option<Operand>> {
         let (run, arguments, number) = match (operator, &*left.kind, &*right.kind) {
-            (Operator::AtLeast | Operator::Greater | Operator::Less | Operator::AtMost, ExprKind::Builtin(Builtin::Run, arguments), _) => (left, arguments, right),
-            (Operator::In | Operator::NotIn, _, ExprKind::Builtin(Builtin::Runs, arguments)) => (right, arguments, left),
+            (
+                Operator::AtLeast | Operator::Greater | Operator::Less | Operator::AtMost,
+                ExprKind::Builtin(Builtin::Run, arguments),
+                _,
+            ) => (left, arguments, right),
+            (Operator::In | Operator::NotIn, _, ExprKind::Builtin(Builtin::Runs, arguments)) => {
+                (right, arguments, left)
+            }
             _ => return Ok(None),
         };
-        let ([Some(set), None, along], span, is_exact) = (&arguments[..], run.span, matches!(operator, Operator::In | Operator::NotIn)) else { return Ok(None) };
+        let ([Some(set), None, along], span, is_exact) =
+            (&arguments[..], run.span, matches!(operator, Operator::In | Operator::NotIn))
+        else {
+            return Ok(None);
+        };
         if !self.is_hooked() {
             return Ok(None);
         }
         let is_regular = self.board.shape.graph.is_none() && !(is_exact && self.board.shape.periods != [None; 2]);
         let is_known = is_regular && self.is_static(number) && along.as_ref().is_none_or(|along| self.is_static(along));
         let length = if is_known { self.word(number)?.constant() } else { None };
-        let length = length.map(|length| length.wrapping_add(u64::from(matches!(operator, Operator::Greater | Operator::AtMost))));
+        let length = length
+            .map(|length| length.wrapping_add(u64::from(matches!(operator, Operator::Greater | Operator::AtMost))));
         let Some(length) = length.filter(|length| (1..=LONGEST).contains(length)) else {
-            self.note(span, false, "every run on the board is measured; `through:`, or comparing with a constant, is faster");
+            self.note(
+                span,
+                false,
+                "every run on the board is measured; `through:`, or comparing with a constant, is faster",
+            );
             return Ok(None);
         };
         let ways = along.as_ref().map(|along| self.word(along)).transpose()?;
@@ -122,13 +165,20 @@ impl<'a> Lowerer<'a> {
         for axis in Direction::among(axes) {
             let mut ends = self.run_ends(&set, axis, length, span)?;
             if is_exact {
-                for longer in [self.run_ends(&set, axis, length + 1, span)?, self.step(&set, axis.opposite().index().into(), Operand::ONE, span)?] {
+                for longer in [
+                    self.run_ends(&set, axis, length + 1, span)?,
+                    self.step(&set, axis.opposite().index().into(), Operand::ONE, span)?,
+                ] {
                     ends = self.combine(SetOp::Without, ends, longer, span)?;
                 }
             }
             found = self.combine(SetOp::Union, found, ends, span)?;
         }
         let any = self.any_cell(&found, span)?;
-        Ok(Some(if matches!(operator, Operator::Less | Operator::AtMost | Operator::NotIn) { self.b.not(any) } else { any }))
+        Ok(Some(if matches!(operator, Operator::Less | Operator::AtMost | Operator::NotIn) {
+            self.b.not(any)
+        } else {
+            any
+        }))
     }
 }

@@ -31,9 +31,23 @@ type Entry<'f, 'a> = &'f mut dyn FnMut(&mut Lowerer<'a>, &[u64]) -> Fallible<Opt
 impl<'a> Lowerer<'a> {
     /// Looks up what `entry` gives for `inputs`. `entry` is also asked about `nowhere`, and gives
     /// nothing where it has no value.
-    fn tabulate(&mut self, subject: usize, inputs: &[(Operand, Type)], ty: &Type, span: Span, entry: Entry<'_, 'a>) -> Fallible<Option<Value>> {
-        let sizes: Option<Vec<usize>> = inputs.iter().map(|(word, ty)| if word.constant().is_some() { Some(1) } else { Some(self.extent_of(ty)?.count) }).collect();
-        let Some(sizes) = sizes.filter(|_| self.is_hooked() && !self.board.is_endless() && !matches!(ty, Type::Range | Type::Board)) else { return Ok(None) };
+    fn tabulate(
+        &mut self,
+        subject: usize,
+        inputs: &[(Operand, Type)],
+        ty: &Type,
+        span: Span,
+        entry: Entry<'_, 'a>,
+    ) -> Fallible<Option<Value>> {
+        let sizes: Option<Vec<usize>> = inputs
+            .iter()
+            .map(|(word, ty)| if word.constant().is_some() { Some(1) } else { Some(self.extent_of(ty)?.count) })
+            .collect();
+        let Some(sizes) =
+            sizes.filter(|_| self.is_hooked() && !self.board.is_endless() && !matches!(ty, Type::Range | Type::Board))
+        else {
+            return Ok(None);
+        };
         let count = sizes.iter().fold(1usize, |count, &size| count.saturating_mul(size));
         if count > ENTRIES || ty.is_cells() && count * self.board.sets.capacity() > SET_WORDS {
             self.note(span, false, "a table of this would be too large, so it is worked out each time");
@@ -52,10 +66,13 @@ impl<'a> Lowerer<'a> {
             return Ok(None);
         };
         self.note(span, true, "looked up in a table");
-        let index = inputs.iter().zip(sizes).filter(|((word, _), _)| word.constant().is_none()).fold(Operand::ZERO, |index, ((word, _), size)| {
-            let scaled = self.b.mul(index, size);
-            self.b.add(scaled, *word)
-        });
+        let index = inputs.iter().zip(sizes).filter(|((word, _), _)| word.constant().is_none()).fold(
+            Operand::ZERO,
+            |index, ((word, _), size)| {
+                let scaled = self.b.mul(index, size);
+                self.b.add(scaled, *word)
+            },
+        );
         let word = self.load_at(address, index);
         Ok(Some(if holds_cells {
             let member = self.member(word);
@@ -65,18 +82,27 @@ impl<'a> Lowerer<'a> {
         }))
     }
 
-    fn make_table(&mut self, known: &[Option<u64>], sizes: &[usize], ty: &Type, span: Span, entry: Entry<'_, 'a>) -> Fallible<Option<Table>> {
+    fn make_table(
+        &mut self,
+        known: &[Option<u64>],
+        sizes: &[usize],
+        ty: &Type,
+        span: Span,
+        entry: Entry<'_, 'a>,
+    ) -> Fallible<Option<Table>> {
         let (budget, steps) = (self.constants.budget, self.constants.steps);
         self.constants.budget = steps + STEPS;
         let values: Fallible<Vec<Value>> = self.folding(|this| {
             let mut words = vec![0; sizes.len()];
-            (0..sizes.iter().product()).map(|mut index: usize| {
-                for place in (0..sizes.len()).rev() {
-                    words[place] = known[place].unwrap_or((index % sizes[place]) as u64);
-                    index /= sizes[place];
-                }
-                Ok(entry(this, &words)?.unwrap_or_else(|| this.blank(ty)))
-            }).collect()
+            (0..sizes.iter().product())
+                .map(|mut index: usize| {
+                    for place in (0..sizes.len()).rev() {
+                        words[place] = known[place].unwrap_or((index % sizes[place]) as u64);
+                        index /= sizes[place];
+                    }
+                    Ok(entry(this, &words)?.unwrap_or_else(|| this.blank(ty)))
+                })
+                .collect()
         });
         // Tables are optional, so their cost must not decide whether a game loads.
         (self.constants.budget, self.constants.steps) = (budget, steps);
@@ -97,8 +123,17 @@ impl<'a> Lowerer<'a> {
         self.known(cells).and_then(|set| self.board.sets.members(&set).next()).unwrap_or(self.board.nowhere)
     }
 
-    pub(in crate::lower) fn tabulate_kernel(&mut self, kernel: &'static Kernel, arguments: &[Argument], ty: &Type, span: Span) -> Fallible<Option<Value>> {
-        let inputs: Option<Vec<_>> = arguments.iter().map(|argument| if let Argument::Word(word, ty) = argument { Some((*word, ty.clone())) } else { None }).collect();
+    pub(in crate::lower) fn tabulate_kernel(
+        &mut self,
+        kernel: &'static Kernel,
+        arguments: &[Argument],
+        ty: &Type,
+        span: Span,
+    ) -> Fallible<Option<Value>> {
+        let inputs: Option<Vec<_>> = arguments
+            .iter()
+            .map(|argument| if let Argument::Word(word, ty) = argument { Some((*word, ty.clone())) } else { None })
+            .collect();
         let Some(inputs) = inputs.filter(|_| kernel.effect != Effect::Writes) else { return Ok(None) };
         self.tabulate(std::ptr::from_ref(kernel).addr(), &inputs, ty, span, &mut |this, words| {
             let arguments: Vec<Argument> = words.iter().map(|&word| crate::lower::constants::number(word)).collect();
@@ -107,12 +142,30 @@ impl<'a> Lowerer<'a> {
     }
 
     /// A step by a number that is not known. More steps than any line has lead nowhere.
-    pub(in crate::lower) fn tabulate_leap(&mut self, cell: Operand, way: Operand, steps: Operand, span: Span) -> Fallible<Option<Operand>> {
-        if steps.constant().is_some() || !self.is_hooked() || self.board.is_endless() || self.board.shape.periods != [None; 2] {
+    pub(in crate::lower) fn tabulate_leap(
+        &mut self,
+        cell: Operand,
+        way: Operand,
+        steps: Operand,
+        span: Span,
+    ) -> Fallible<Option<Operand>> {
+        if steps.constant().is_some()
+            || !self.is_hooked()
+            || self.board.is_endless()
+            || self.board.shape.periods != [None; 2]
+        {
             return Ok(None);
         }
         let (board, ways) = (std::sync::Arc::clone(&self.board), self.board.direction_count());
-        let lengths = board.shape.points.iter().flatten().map(|point| point.x.max(point.y).max(point.z) as usize).max().unwrap_or(0) + 1;
+        let lengths = board
+            .shape
+            .points
+            .iter()
+            .flatten()
+            .map(|point| point.x.max(point.y).max(point.z) as usize)
+            .max()
+            .unwrap_or(0)
+            + 1;
         if (board.nowhere as usize + 1) * ways * lengths > 2 * ENTRIES {
             return Ok(None);
         }
@@ -121,7 +174,12 @@ impl<'a> Lowerer<'a> {
             Some(Some(table)) => table.address,
             _ => {
                 let rays = (0..=board.nowhere).flat_map(|cell| Direction::all().take(ways).map(move |way| (cell, way)));
-                let padded = |(cell, way)| std::iter::once(board.nowhere).chain(board.ray(cell, way)).chain(std::iter::repeat(board.nowhere)).take(lengths);
+                let padded = |(cell, way)| {
+                    std::iter::once(board.nowhere)
+                        .chain(board.ray(cell, way))
+                        .chain(std::iter::repeat(board.nowhere))
+                        .take(lengths)
+                };
                 let address = self.table(&rays.flat_map(padded).collect::<Vec<_>>(), span)?;
                 self.hooks.tables.insert(key, Some(Table { address, holds_cells: true, most: 1 }));
                 address
@@ -140,12 +198,21 @@ impl<'a> Lowerer<'a> {
         inputs.iter().zip(words).all(|((_, ty), &word)| *ty != Type::Cell || self.board.point(word).is_some())
     }
 
-    pub(in crate::lower) fn tabulate_define(&mut self, usage: &'a Expr, index: usize, arguments: &[Value]) -> Fallible<Option<Value>> {
+    pub(in crate::lower) fn tabulate_define(
+        &mut self,
+        usage: &'a Expr,
+        index: usize,
+        arguments: &[Value],
+    ) -> Fallible<Option<Value>> {
         let define = &self.game.defines[index];
-        if define.body.is_dynamic || !define.parameters.iter().all(Type::is_scalar) || arguments.iter().all(Value::is_constant) {
+        if define.body.is_dynamic
+            || !define.parameters.iter().all(Type::is_scalar)
+            || arguments.iter().all(Value::is_constant)
+        {
             return Ok(None);
         }
-        let inputs: Vec<(Operand, Type)> = arguments.iter().map(Value::word).zip(define.parameters.iter().cloned()).collect();
+        let inputs: Vec<(Operand, Type)> =
+            arguments.iter().map(Value::word).zip(define.parameters.iter().cloned()).collect();
         self.tabulate(std::ptr::from_ref(define).addr(), &inputs, &usage.ty, usage.span, &mut |this, words| {
             let arguments = words.iter().map(|&word| Value::Word(word.into())).collect();
             this.are_real(&inputs, words).then(|| this.define_body(usage, index, arguments)).transpose()
@@ -158,7 +225,8 @@ impl<'a> Lowerer<'a> {
         }
         let mut inputs = Vec::new();
         for &local in &expr.locals {
-            let (binding, ty) = (self.env[local].clone().expect("a local is bound before its use"), expr.type_of_local(local));
+            let (binding, ty) =
+                (self.env[local].clone().expect("a local is bound before its use"), expr.type_of_local(local));
             match (self.value_of(&binding), ty) {
                 (Value::Word(word), Some(ty)) => inputs.push((word, ty)),
                 _ => return Ok(None),
