@@ -27,7 +27,7 @@ fn every_layer_agrees_on_generated_rules() {
             let games: Result<Vec<_>, _> = ENGINES.iter().map(|&engine| rules.game_on(engine, &[])).collect();
             match games {
                 Ok(games) => assert_layers_agree(&games, seed, 30, &context),
-                Err(error) if error.diagnostics()[0].code() == "limit" => 0,
+                Err(error) if ["limit", "endless"].contains(&error.diagnostics()[0].code()) => 0,
                 Err(error) => panic!("{context}\n{error}"),
             }
         })

@@ -40,7 +40,7 @@ fn a_fault_in_play_comes_with_few_moves() {
     let text = PREAMBLE.replace("3, 3", "9, 9")
         + "play turns { choose place(at in empty) { put stone(mover) on at; if at == e5 { put stone(mover) on at } } otherwise { draw } }";
     let found = audit(&load(&text).unwrap(), Thoroughness::Quick);
-    assert_eq!(found[0].hint(), Some("this happens after \"place e5\""));
+    assert_eq!(found[0].hint().unwrap().lines().last(), Some("this happens after \"place e5\""));
 }
 
 #[test]

@@ -50,7 +50,10 @@ fn ask(table: &mut Table, player: usize) -> Outcome<bool> {
             (_, "quit") => break,
             (_, "undo") => table.undo(),
             (_, "redo") => table.redo(),
-            (_, "resign") => Ok(table.resign(player, "resigns".into())),
+            (_, "resign") => {
+                table.resign(player, "resigns".into());
+                Ok(())
+            }
             (_, "board") => Ok(()),
             (Err(error), word) => {
                 match word {

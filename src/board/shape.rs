@@ -34,9 +34,9 @@ pub struct Shape {
 
 /// Why a shape cannot be had.
 pub enum ShapeError {
-    TooSmall,
-    TooLong,
-    TooManyCells,
+    Small,
+    Long,
+    Crowded,
 }
 
 impl Tiling {
@@ -61,17 +61,17 @@ impl Shape {
     /// The points of a box that `keeps` holds for.
     fn cut(tiling: Tiling, extent: [i64; 3], keeps: impl Fn(Point) -> bool) -> Result<Shape, ShapeError> {
         if extent.iter().any(|&side| side < 1) {
-            return Err(ShapeError::TooSmall);
+            return Err(ShapeError::Small);
         }
         if extent.iter().any(|&side| side > limits::SIDE) {
-            return Err(ShapeError::TooLong);
+            return Err(ShapeError::Long);
         }
         let [width, height, levels] = extent.map(|side| side as i32);
         let all =
             (1..=width).flat_map(|x| (1..=height).flat_map(move |y| (1..=levels).map(move |z| Point { x, y, z })));
         let points: Vec<Point> = all.filter(|&point| keeps(point)).take(limits::CELLS + 1).collect();
         if points.len() > limits::CELLS {
-            return Err(ShapeError::TooManyCells);
+            return Err(ShapeError::Crowded);
         }
         Ok(Shape { points: Some(points), ..Shape::endless(tiling) })
     }

@@ -63,6 +63,9 @@ impl Checker<'_> {
                 problem.hint("`any(…)` asks whether it has a member, and `none(…)` whether it has none")
             }
             (Type::Bool, None) if value.ty == Type::Number => problem.hint("compare it with something, as in `… > 0`"),
+            (Type::Direction, Some(Type::Direction)) => {
+                problem.hint("to go each way, write `union(step(…, way) for way in …)`")
+            }
             (_, Some(item)) if item == *wanted => problem.hint("`first(…)` gives its first member"),
             (Type::Number, Some(_)) => problem.hint("`count(…)` gives its size"),
             _ => problem,

@@ -129,7 +129,7 @@ impl Space {
 
 /// The words from `address` on.
 #[inline]
-pub fn words_at<'m>(address: u64, [state, scratch, tables]: [&'m [u64]; 3]) -> &'m [u64] {
+pub fn words_at(address: u64, [state, scratch, tables]: [&[u64]; 3]) -> &[u64] {
     &[state, scratch, tables][(address >> SPACE_SHIFT) as usize][offset(address)..]
 }
 

@@ -150,7 +150,12 @@ impl<'a> Lowerer<'a> {
 
     /// A search gives up here. A game that gets here is faulty.
     pub(super) fn dead_end(&mut self, problem: Problem) -> Fallible<()> {
-        if let Mode::Search(_) = self.script.mode { Ok(self.b.give_back(false)) } else { self.fail(problem) }
+        if let Mode::Search(_) = self.script.mode {
+            self.b.give_back(false);
+            Ok(())
+        } else {
+            self.fail(problem)
+        }
     }
 
     /// Lets the function be entered here, for `node`.
@@ -216,7 +221,8 @@ impl<'a> Lowerer<'a> {
             self.play(choice, &arguments, exits.done)?;
             self.b.enter(other);
         }
-        Ok(self.b.give_back(0))
+        self.b.give_back(0);
+        Ok(())
     }
 
     /// Runs the body of a verb.
@@ -235,7 +241,8 @@ impl<'a> Lowerer<'a> {
         self.b.origin = verb.span;
         self.b.mark_origin();
         self.block(&verb.body)?;
-        Ok(self.b.jump(done))
+        self.b.jump(done);
+        Ok(())
     }
 
     /// Counts a move that a playout has drawn, unless it is one too many. `chosen` gives its word.
@@ -312,7 +319,8 @@ impl<'a> Lowerer<'a> {
             let made = self.b.sub(last, left);
             self.b.store(Address::state(MOVES_MADE), made);
         }
-        Ok(self.b.give_back(0))
+        self.b.give_back(0);
+        Ok(())
     }
 
     /// The entries by arrival at each node, where a node that has none does nothing.
@@ -328,14 +336,15 @@ impl<'a> Lowerer<'a> {
             let (resumes, arrivals) =
                 (this.script.entries.clone(), if can_arrive_again { this.arrivals() } else { Vec::new() });
             let count = resumes.len();
-            Ok(this.b.dispatch([resumes, arrivals].concat(), |b| {
+            this.b.dispatch([resumes, arrivals].concat(), |b| {
                 let (node, arrives) = (
                     b.load(Address::state(NODE)),
                     if can_arrive_again { b.eq(ARGUMENTS[0], ARRIVE_AGAIN) } else { Operand::ZERO },
                 );
                 let skipped = b.mul(arrives, count);
                 b.add(node, skipped)
-            }))
+            });
+            Ok(())
         })
     }
 
@@ -358,7 +367,8 @@ impl<'a> Lowerer<'a> {
             this.hooks.caches = Some(caches);
             this.script(Mode::Playout(Playout { random, moves_left, is_recorded }))?;
             used = this.hooks.caches.take();
-            Ok(this.b.dispatch(this.arrivals(), |b| b.load(Address::state(NODE))))
+            this.b.dispatch(this.arrivals(), |b| b.load(Address::state(NODE)));
+            Ok(())
         })?;
         Ok((function, used.unwrap_or_default()))
     }

@@ -281,11 +281,11 @@ impl<'a> Lowerer<'a> {
             _ => Ok(Shape::endless(Tiling::Triangles)),
         };
         let shape = shape.map_err(|error| match error {
-            ShapeError::TooSmall => {
+            ShapeError::Small => {
                 Problem::new(Code::Board, span, "this board has no cells").hint("each side has to be at least 1")
             }
-            ShapeError::TooLong => Problem::past_limit(span, limits::SIDE, "cells along a side"),
-            ShapeError::TooManyCells => Problem::past_limit(span, limits::CELLS, "cells on a board"),
+            ShapeError::Long => Problem::past_limit(span, limits::SIDE, "cells along a side"),
+            ShapeError::Crowded => Problem::past_limit(span, limits::CELLS, "cells on a board"),
         })?;
         self.constants.steps += shape.points.as_ref().map_or(0, Vec::len);
         Ok(Value::Shape(Rc::new(shape)))

@@ -407,6 +407,9 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn any_cell(&mut self, cells: &Cells, span: Span) -> Fallible<Operand> {
+        if let Some(set) = self.known(cells) {
+            return Ok((self.board.sets.count(&set) > 0).into());
+        }
         let signs: Vec<Operand> = match (cells.members(), self.register_words()) {
             (Some(members), _) => members.iter().map(|member| member.is_present).collect(),
             (None, Some(_)) => self.words(cells, span)?,

@@ -206,7 +206,10 @@ impl Lowerer<'_> {
             ListBuilder::Known(items) if items.len() >= limits::LIST_ITEMS => {
                 Err(Problem::past_limit(span, limits::LIST_ITEMS, "items in a list"))
             }
-            ListBuilder::Known(items) => Ok(items.push(item)),
+            ListBuilder::Known(items) => {
+                items.push(item);
+                Ok(())
+            }
             ListBuilder::Stored(list) => self.append(list, &item, span),
         }
     }

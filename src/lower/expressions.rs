@@ -34,6 +34,7 @@ impl<'a> Lowerer<'a> {
             && !self.constants.is_folding
             && self.is_static(expr)
             && let Some(value) = self.try_folding(|this| this.compound(expr))?
+            && value.is_constant()
         {
             return Ok(value);
         }
@@ -165,7 +166,8 @@ impl<'a> Lowerer<'a> {
                 this.b.origin = define.body.span;
                 let answer = this.inlined(this.site(define), parameters, span, |this| this.expr(&define.body))?;
                 this.write(block, &answer, span)?;
-                Ok(this.b.give_back(0))
+                this.b.give_back(0);
+                Ok(())
             })?,
         };
         let block = self.b.frame_slot((arguments.len() + 1) * stride);

@@ -137,7 +137,8 @@ impl<'a> Lowerer<'a> {
             this.returnable(block)?;
             this.b.give_back(true);
             nodes = std::mem::take(&mut this.script.nodes);
-            Ok(this.b.dispatch(this.script.entries.clone(), |_| ARGUMENTS[1]))
+            this.b.dispatch(this.script.entries.clone(), |_| ARGUMENTS[1]);
+            Ok(())
         })?;
         Ok((function, nodes))
     }
@@ -154,7 +155,8 @@ impl<'a> Lowerer<'a> {
             let any = self.any_move(offer)?;
             self.b.guard(any, exits.no_move);
             self.b.enter(success);
-            return Ok(self.b.give_back(true));
+            self.b.give_back(true);
+            return Ok(());
         }
         let (node, any) = (self.script.entries.len(), self.b.variable());
         self.script.entries.push(0);

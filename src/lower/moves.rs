@@ -210,7 +210,10 @@ impl<'a> Lowerer<'a> {
         }
         let (found, done, result) = (self.b.label(), self.b.label(), self.b.variable());
         let unrolled = std::mem::replace(&mut self.hooks.unrolled, usize::MAX);
-        self.each_move(offer, &mut |this, _| Ok(this.b.jump(found)))?;
+        self.each_move(offer, &mut |this, _| {
+            this.b.jump(found);
+            Ok(())
+        })?;
         self.hooks.unrolled = unrolled;
         let may_lack = self.b.is_reachable();
         self.b.set(result, false);
@@ -235,7 +238,8 @@ impl<'a> Lowerer<'a> {
                 if offer.decision.is_chance {
                     this.store_at(Address::new(Space::Scratch, WEIGHTS, Width::Word), index, weight);
                 }
-                Ok(this.b.set(count, next))
+                this.b.set(count, next);
+                Ok(())
             };
             this.each_move(offer, &mut add)?;
             if let Some(filters) = offer.stop {
@@ -247,7 +251,8 @@ impl<'a> Lowerer<'a> {
                 this.b.enter(done);
             }
             let listed = this.b.get(count);
-            Ok(this.b.give_back(listed))
+            this.b.give_back(listed);
+            Ok(())
         })
     }
 }

@@ -178,7 +178,8 @@ impl<'a> Lowerer<'a> {
         let function = self.function(scores.points.span, |this, _| {
             this.bind(0, ARGUMENTS[0]);
             let points = this.word(&scores.points)?;
-            Ok(this.b.give_back(points))
+            this.b.give_back(points);
+            Ok(())
         });
         function.map(Some)
     }

@@ -81,7 +81,8 @@ impl<'a> Lowerer<'a> {
             StmtKind::Shift { cells, way } => self.shift(cells, way, span),
             StmtKind::Let { local, value } => {
                 let binding = self.captured(value, has_decision_after)?;
-                Ok(self.bind(*local, binding))
+                self.bind(*local, binding);
+                Ok(())
             }
             StmtKind::If { branches, otherwise } => self.branches(branches, otherwise),
             StmtKind::For { clause, body } if decides => self.for_deciding(statement, clause, body),
@@ -102,29 +103,37 @@ impl<'a> Lowerer<'a> {
                 if let Some(lender) = self.script.lender.clone() {
                     self.restore_mover(&lender);
                 }
-                Ok(self.b.jump(self.script.exit.expect("`return` is inside a rule")))
+                self.b.jump(self.script.exit.expect("`return` is inside a rule"));
+                Ok(())
             }
             StmtKind::Win(who) => {
                 let winners = self.word(who)?;
-                Ok(self.finish(winners, span))
+                self.finish(winners, span);
+                Ok(())
             }
             StmtKind::Lose(who) => {
                 let (losers, playing) = (self.word(who)?, self.playing());
                 let winners = self.b.and_not(playing, losers);
-                Ok(self.finish(winners, span))
+                self.finish(winners, span);
+                Ok(())
             }
-            StmtKind::Draw => Ok(self.finish(Operand::ZERO, span)),
+            StmtKind::Draw => {
+                self.finish(Operand::ZERO, span);
+                Ok(())
+            }
             StmtKind::Out(who) => {
                 let (leaving, playing) = (self.word(who)?, self.playing());
                 let staying = self.b.and_not(playing, leaving);
-                Ok(self.b.store(Address::state(PLAYING), staying))
+                self.b.store(Address::state(PLAYING), staying);
+                Ok(())
             }
             StmtKind::Assign { var, keys, value } => self.assign(*var, keys, value, span),
             StmtKind::Append { var, keys, item } => self.append_to(*var, keys, item, span),
             StmtKind::SetAttribute { attribute, cell, value } => self.set_attribute(*attribute, cell, value, span),
             StmtKind::SetMover(player) => {
                 let player = self.word(player)?;
-                Ok(self.b.store(Address::state(MOVER), player))
+                self.b.store(Address::state(MOVER), player);
+                Ok(())
             }
             StmtKind::Call { rule, arguments } => {
                 let parameters =
@@ -183,7 +192,8 @@ impl<'a> Lowerer<'a> {
         self.script.lender.get_or_insert(lender.clone());
         lower(self)?;
         self.script.lender = outer;
-        Ok(self.restore_mover(&lender))
+        self.restore_mover(&lender);
+        Ok(())
     }
 
     fn turns(&mut self, statement: &'a Stmt, until: Option<&'a Expr>, body: &'a [Stmt]) -> Fallible<()> {
@@ -200,7 +210,8 @@ impl<'a> Lowerer<'a> {
                 this.loop_body(body)?;
                 let mover = this.mover();
                 let next = this.next_player(mover, span)?;
-                Ok(this.b.store(Address::state(MOVER), next))
+                this.b.store(Address::state(MOVER), next);
+                Ok(())
             })
         };
         let can_end = until.is_some() || statement.effects.returns.is_some();

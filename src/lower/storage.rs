@@ -53,7 +53,10 @@ impl Lowerer<'_> {
     pub(super) fn hold(&mut self, holder: &mut Holder, value: Value, span: Span) -> Fallible<()> {
         holder.most = holder.most.max(self.most_items(&value));
         let variables = match &mut holder.place {
-            Place::Held(held) => return Ok(*held = Some(value)),
+            Place::Held(held) => {
+                *held = Some(value);
+                return Ok(());
+            }
             Place::Frame(slot) => return self.write(*slot, &value, span),
             Place::Registers(variables) => variables,
         };
@@ -161,7 +164,8 @@ impl Lowerer<'_> {
                 let source = self.b.offset(source, 1);
                 self.for_numbers(Operand::ZERO, count, LoopKind::Writes, span, &mut |this, index| {
                     let item = this.load_at(source, index);
-                    Ok(this.store_at(items, index, item))
+                    this.store_at(items, index, item);
+                    Ok(())
                 })?;
                 self.b.store(address, count);
             }
@@ -177,7 +181,8 @@ impl Lowerer<'_> {
             let count = self.b.load(address);
             let end = self.b.add(count, 1);
             self.for_numbers(end, words.into(), LoopKind::Writes, span, &mut |this, index| {
-                Ok(this.store_at(address, index, 0))
+                this.store_at(address, index, 0);
+                Ok(())
             })?;
         }
         Ok(())

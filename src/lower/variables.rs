@@ -146,7 +146,8 @@ impl<'a> Lowerer<'a> {
         let (declared, stride) = (&self.game.vars[var], self.layout.vars[var].stride);
         if let Value::Word(word) = value {
             let rank = self.admit(var, word, span)?;
-            return Ok(self.b.store(address, rank));
+            self.b.store(address, rank);
+            return Ok(());
         }
         if declared.values.ty == Type::Number {
             self.for_each(&value, &Type::Number, LoopKind::Reads, span, &mut |this, item| {

@@ -103,7 +103,8 @@ impl<'a> Lowerer<'a> {
             let holds = self.word(part)?;
             self.refuse_unless(holds, Reason::Condition, part.span, &telling_parts(part))?;
         }
-        Ok(self.b.give_back(0))
+        self.b.give_back(0);
+        Ok(())
     }
 
     fn accept_if_finishable(&mut self, offer: &Offer<'a>, chosen: Operand, filters: usize) -> Fallible<()> {
@@ -140,6 +141,7 @@ impl<'a> Lowerer<'a> {
             }
         }
         self.refusals.push(Refusal { reason, span, evidence });
-        Ok(self.b.give_back(self.refusals.len()))
+        self.b.give_back(self.refusals.len());
+        Ok(())
     }
 }

@@ -90,7 +90,8 @@ pub fn print(job: &serde_json::Value, mut series: Series, as_json: bool) -> Outc
         output::line(&format!("{name:width$} {:6} wins  {share}{points}{forfeits}", share.count))?;
     }
     output::line(&format!("{:width$} {:6}       {}", "draws", series.draws, Share::new(series.draws, series.games)))?;
-    Ok(if series.unfinished > 0 {
+    if series.unfinished > 0 {
         output::line(&format!("{} unfinished", series.unfinished))?
-    })
+    };
+    Ok(())
 }

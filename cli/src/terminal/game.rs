@@ -120,7 +120,10 @@ impl<'a> GameScreen<'a> {
         match find(&self.picks) {
             Some(index) => self.pick(index),
             None if self.picks.is_empty() => Ok(()),
-            None => Ok(self.message = format!("No move starts at {cell}.")),
+            None => {
+                self.message = format!("No move starts at {cell}.");
+                Ok(())
+            }
         }
     }
 
@@ -172,18 +175,25 @@ impl<'a> GameScreen<'a> {
         let outcome = match word {
             "undo" => self.table.undo(),
             "redo" => self.table.redo(),
-            "hint" => Ok(self.table.ask_for_hint()),
+            "hint" => {
+                self.table.ask_for_hint();
+                Ok(())
+            }
             "save" => self.save(),
             "resign" => {
                 self.is_resigning = self.table.person_on_turn().is_some();
-                Ok(self.message = if self.is_resigning {
+                self.message = if self.is_resigning {
                     "Resign? Press y to give the game up."
                 } else {
                     "You can resign on your turn."
                 }
-                .into())
+                .into();
+                Ok(())
             }
-            _ => Ok(self.rules = Some(0)),
+            _ => {
+                self.rules = Some(0);
+                Ok(())
+            }
         };
         self.settle(outcome)
     }
@@ -194,12 +204,13 @@ impl<'a> GameScreen<'a> {
             self.table.saver = Saver::Numbered("game".into());
         }
         self.table.save_failure = self.table.save().err().map(|failure| failure.to_string());
-        Ok(self.message = self
+        self.message = self
             .table
             .saver
             .path()
             .map(|path| format!("Saved after every move, as {}", korong::printable(&path.to_string_lossy())))
-            .unwrap_or_default())
+            .unwrap_or_default();
+        Ok(())
     }
 
     fn key(&mut self, KeyEvent { code, modifiers, .. }: KeyEvent) -> Outcome<bool> {

@@ -52,7 +52,8 @@ impl Picker {
     fn select(&mut self, index: usize) -> Outcome {
         self.games.select(Some(index.min(self.names.len() - 1)));
         self.options.clear();
-        Ok(self.game = Rules::bundled(self.names[self.index()])?.game(&[])?)
+        self.game = Rules::bundled(self.names[self.index()])?.game(&[])?;
+        Ok(())
     }
 
     /// Takes the next value of an option that the rules accept.

@@ -143,7 +143,8 @@ impl Room {
         let Some(name) = &self.seating.game else { return Ok(()) };
         let table = self.seating.table(name, self.company())?;
         self.seating.save = None;
-        Ok(self.seat(table))
+        self.seat(table);
+        Ok(())
     }
 
     fn seat(&mut self, table: Table) {
@@ -213,7 +214,8 @@ impl Room {
         let table = seating.table(&name, self.company())?;
         self.watched.retain(|_| game.is_none());
         (self.seating, self.version) = (seating, self.version + 1);
-        Ok(self.seat(table))
+        self.seat(table);
+        Ok(())
     }
 
     pub fn download(&self) -> Outcome<String> {
@@ -295,6 +297,7 @@ impl Room {
         )?;
         (table.most_moves, table.resigned) =
             (old.most_moves, old.resigned.clone().filter(|(player, _)| is_whole && *player < played.game().players()));
-        Ok(self.seat(table))
+        self.seat(table);
+        Ok(())
     }
 }

@@ -59,7 +59,8 @@ impl Lowerer<'_> {
             this.b.store(empties.count, 0);
             let empty = Value::Cells(this.plane(OCCUPIED, Operand::ZERO).complement());
             this.for_each(&empty, &Type::Cell, LoopKind::Writes, span, &mut |this, cell| {
-                Ok(this.list_empty(empties, cell.word()))
+                this.list_empty(empties, cell.word());
+                Ok(())
             })
         })?;
         Ok(Playouts { prepare, run })

@@ -62,7 +62,8 @@ impl Lowerer<'_> {
     pub(super) fn prepare_lines(&mut self, group: usize, masks: &LineMasks, span: Span) -> Fallible<()> {
         for axis in masks.0.iter() {
             self.for_numbers(Operand::ZERO, axis.count.into(), LoopKind::Writes, span, &mut |this, index| {
-                Ok(this.store_at(axis.masks, index, u64::MAX))
+                this.store_at(axis.masks, index, u64::MAX);
+                Ok(())
             })?;
         }
         self.for_numbers(
@@ -73,7 +74,8 @@ impl Lowerer<'_> {
             &mut |this, plane| {
                 let cells = Value::Cells(this.plane(group, plane));
                 this.for_each(&cells, &Type::Cell, LoopKind::Writes, span, &mut |this, cell| {
-                    Ok(this.update_lines(masks, plane, cell.word(), true))
+                    this.update_lines(masks, plane, cell.word(), true);
+                    Ok(())
                 })
             },
         )

@@ -38,6 +38,9 @@ struct Target {
     arguments: Vec<Variable>,
 }
 
+/// The size of a verb's box, and its sides.
+type VerbBox = (Operand, Vec<Side>);
+
 impl<'a> Lowerer<'a> {
     pub(in crate::lower) fn draw_move(&mut self, offer: &Offer<'a>, exits: Exits, playout: Playout) -> Fallible<()> {
         let plan = self.plan(offer)?;
@@ -126,8 +129,7 @@ impl<'a> Lowerer<'a> {
         digit
     }
 
-    /// For each verb, the size of its box and the sides.
-    fn plan(&mut self, offer: &Offer<'a>) -> Fallible<Option<Vec<(Operand, Vec<Side>)>>> {
+    fn plan(&mut self, offer: &Offer<'a>) -> Fallible<Option<Vec<VerbBox>>> {
         if !self.is_hooked()
             || offer.choices.is_empty()
             || offer.choices.iter().any(|choice| choice.verb.weight.is_some())
@@ -395,7 +397,8 @@ impl<'a> Lowerer<'a> {
         }
         let chosen = self.encode(choice.verb)?;
         self.pass_filters(offer, chosen, usize::MAX, missed);
-        Ok(self.b.jump(target.label))
+        self.b.jump(target.label);
+        Ok(())
     }
 
     fn draw_from_list(
@@ -428,7 +431,8 @@ impl<'a> Lowerer<'a> {
             self.b.jump(target.label);
             self.b.enter(other);
         }
-        Ok(self.b.jump(if offer.stop.is_some() { stop } else { no_move }))
+        self.b.jump(if offer.stop.is_some() { stop } else { no_move });
+        Ok(())
     }
 
     /// The index of a listed roll, drawn by its weight.
@@ -441,7 +445,8 @@ impl<'a> Lowerer<'a> {
             let (so_far, weight) = (this.b.get(total), this.load_at(weights, place));
             let end = this.b.add(so_far, weight);
             this.store_at(weights, place, end);
-            Ok(this.b.set(total, end))
+            this.b.set(total, end);
+            Ok(())
         })?;
         let total = self.b.get(total);
         let drawn = self.digit(&mut fraction, total);
@@ -449,7 +454,8 @@ impl<'a> Lowerer<'a> {
             let (so_far, end) = (this.b.get(index), this.load_at(weights, place));
             let is_past = this.b.le(end, drawn);
             let next = this.b.add(so_far, is_past);
-            Ok(this.b.set(index, next))
+            this.b.set(index, next);
+            Ok(())
         })?;
         Ok(self.b.get(index))
     }

@@ -1,0 +1,8 @@
+//! The real program, run as its users run it.
+
+mod analysis;
+mod authoring;
+mod browser;
+mod playing;
+mod server;
+mod support;

@@ -1,0 +1,72 @@
+use rand::{RngExt, SeedableRng, rngs::StdRng};
+use serde_json::json;
+
+use crate::support::*;
+
+const FORMAT_1: &str = include_str!("../data/format-1.toml");
+
+#[test]
+fn a_session_survives_a_bad_move_and_reports_the_winner() {
+    let replies = Folder::new()
+        .feed("session connect-four", "drop a\nnope\nDROP B\ndrop a\ndrop b\ndrop a\ndrop b\ndrop a\n")
+        .json();
+    assert!(replies[2]["error"].as_str().unwrap().contains("nope"));
+    assert_eq!(replies.last().unwrap()["winners"], json!([1]));
+}
+
+#[test]
+fn a_saved_game_resumes_after_its_rules_are_gone() {
+    let folder = Folder::new();
+    folder.run("new game");
+    folder.feed("play game.rules --agents human --save saved.toml", "a1\na2\nb1\nb2\n");
+    let before = folder.read("saved.toml");
+    assert_ne!(folder.feed("play game.rules --agents human --save saved.toml", "d4\n").code, 0);
+    assert_eq!(folder.read("saved.toml"), before);
+    std::fs::remove_file(folder.path("game.rules")).unwrap();
+    folder.feed("play saved.toml", "c1\n");
+    assert_eq!(folder.run("replay saved.toml --json").json()[0]["winners"], json!([1]));
+    assert!(folder.run("replay saved.toml --at 2 --svg").out.contains("<svg"));
+}
+
+#[test]
+fn a_record_of_format_1_opens_however_it_was_saved() {
+    let folder = Folder::new();
+    for text in [FORMAT_1.to_owned(), format!("\u{feff}{}", FORMAT_1.replace('\n', "\r\n"))] {
+        folder.write("old.toml", text);
+        let position = &folder.run("replay old.toml --json").json()[0];
+        assert_eq!((&position["player"], position["moves"].as_array().unwrap().len()), (&json!(2), 15));
+    }
+}
+
+#[test]
+fn a_damaged_record_names_the_line_and_the_move() {
+    let folder = Folder::new();
+    folder.write("bad.toml", FORMAT_1.replace("moves = [\"place a1\"]", "moves = [\"place a1\", \"place z9\"]"));
+    let ran = folder.run("replay bad.toml --json");
+    assert!(ran.code != 0 && ran.err.contains("bad.toml:7: move 2"), "{}", ran.err);
+}
+
+#[test]
+fn mangled_records_and_sessions_never_crash() {
+    const ODD: [&str; 10] = ["\"", "[", "\n", "\u{1b}[31m", "-1", "99999999999999999999", "{", "é", " ", ";"];
+    let folder = Folder::new();
+    for seed in 0..std::env::var("KORONG_CASES").map_or(40, |cases| cases.parse().unwrap()) {
+        let mut random = StdRng::seed_from_u64(seed);
+        let mut mangle = |text: &str, reach: usize| {
+            let start = random.random_range(0..reach);
+            [&text[..start], ODD[random.random_range(0..ODD.len())], &text[start + random.random_range(0..4)..]]
+                .concat()
+        };
+        folder.write("odd.toml", mangle(FORMAT_1, 300));
+        for ran in [
+            folder.run("replay odd.toml --json"),
+            folder.feed("session quarto", &mangle(":undo\n:view 1\nplace a1\n:new\n:view 2\n", 30)),
+        ] {
+            assert!(
+                ran.code <= 2 && !ran.err.contains('\u{1b}') && !ran.out.contains('\u{1b}'),
+                "seed {seed}: {}",
+                ran.err
+            );
+        }
+    }
+}
