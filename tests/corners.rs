@@ -221,6 +221,6 @@ fn loading_ten_thousand_games_does_not_grow_memory() {
 fn a_known_set_on_an_endless_board_has_its_members() {
     let text = "game \"G\"\nboard endless_triangles\nplayers 1..2\nplay { if any(centre) and none(centre - centre) { win }; draw }";
     for engine in ENGINES {
-        assert_eq!(load(text).unwrap().game_on(engine, &[]).unwrap().start().unwrap().position().winners(), [0]);
+        assert_eq!(load(text).unwrap().game_on(engine, &[]).unwrap().start().unwrap().winners(), [0]);
     }
 }
