@@ -91,7 +91,7 @@ impl Mcts {
         let uses_rave = self
             .uses_rave
             .unwrap_or(sight.moves().len() >= RAVE_MOVES && sight.moves().iter().take(RAVE_MOVES).all(names_one_cell));
-        self.trees.retain(|tree| tree.root.game().is(sight.game()) && tree.uses_rave == uses_rave);
+        self.trees.retain(|tree| tree.root.game().is(sight.game()) && tree.ratings.uses_rave() == uses_rave);
         self.trees.truncate(roots.len());
         for (index, &root) in roots.iter().enumerate() {
             match self.trees.get_mut(index) {
@@ -137,12 +137,12 @@ impl Mcts {
     fn ranking(&self, sight: &Sight) -> Vec<Move> {
         let (mut votes, players): (FxHashMap<Move, f64>, _) = (FxHashMap::default(), sight.game().players());
         for tree in &self.trees {
-            let total = tree.choices().iter().map(|node| f64::from(node.visits)).sum::<f64>().max(1.0);
-            for node in tree.choices() {
+            let total = tree.choices().map(|(node, _)| f64::from(node.visits)).sum::<f64>().max(1.0);
+            for (node, mean) in tree.choices() {
                 let vote = match node.proof.map(|winners| f64::from(share(winners, sight.player(), players))) {
                     Some(worth) if tree.is_proved() && worth > 0.0 => PROOF_VOTES * worth,
                     Some(0.0) => f64::from(node.visits) / total - PROOF_VOTES,
-                    _ => (f64::from(node.visits) + f64::from(node.reward) / f64::from(node.visits + 1)) / total,
+                    _ => (f64::from(node.visits) + f64::from(if node.visits > 0 { mean } else { 0.0 })) / total,
                 };
                 *votes.entry(node.chosen).or_default() += vote;
             }

@@ -2,6 +2,7 @@
 
 mod beliefs;
 mod mcts;
+mod ratings;
 mod sight;
 mod tree;
 
