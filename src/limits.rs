@@ -8,8 +8,14 @@ pub const LINE_BYTES: usize = 10_000;
 pub const NESTING: usize = 64;
 /// Operators, conditions and brackets above the innermost part of an expression.
 pub const EXPRESSION_DEPTH: usize = 256;
-/// Uses of `if` and `match` in one declaration.
+/// Uses of `if`, `match` and `let` in one declaration.
 pub const CONDITIONS: usize = 2000;
+/// Declarations in all the files of one game.
+pub const DECLARATIONS: usize = 2000;
+/// Options of a game.
+pub const OPTIONS: usize = 100;
+/// Errors and warnings that are told of one game.
+pub const DIAGNOSTICS: usize = 100;
 /// Files that one game is made of, through `extends` and `use`.
 pub const FILES: usize = 32;
 /// Definitions and rules that use one another in a chain.

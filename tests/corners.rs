@@ -103,6 +103,11 @@ fn input_past_a_limit_is_refused() {
         define("1 +\n".repeat(5000) + "1"),
         define("-".repeat(5000) + "1"),
         define("if ".repeat(3000)),
+        format!("{PREAMBLE}{}", String::from_iter((0..limits::DECLARATIONS).map(|n| format!("define a{n} = b{n}\n")))),
+        format!(
+            "{PREAMBLE}{}play draw",
+            String::from_iter((0..=limits::OPTIONS).map(|n| format!("option o_{n} = true\n")))
+        ),
         define("sum(a * b % 2 for a in 1..40000 for b in 1..40000)".into()),
         define("99999999999999999999999".into()),
         format!("{PREAMBLE}rule r0 {{ discard mine }}\n{doubling}play {{ r39; draw }}"),
@@ -166,6 +171,7 @@ fn a_file_means_the_same_however_it_was_saved() {
     let half = clean.replacen("kő", "ko\u{30b}", 1);
     for saved in [
         clean.replace('\n', "\r\n"),
+        clean.replace('\n', "\r"),
         format!("\u{feff}{clean}"),
         clean.replace("  ", "\t"),
         clean.replace('\n', "  \n"),

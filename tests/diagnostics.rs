@@ -45,6 +45,7 @@ fn syntax() {
         "var\u{a0}points: 0..9",
         "// \u{1b}[31m",
         "defin spare = 1\nvar count 0..9",
+        "enum Size { small big }\ndefine most = max(1 2)\nenum Shade light, dark\npiece king(owner Player)",
     ]));
 }
 

@@ -15,7 +15,7 @@ impl Checker<'_> {
         otherwise: Option<&[ast::Stmt]>,
     ) -> StmtKind {
         let mut verbs = Vec::new();
-        for (index, verb) in written.iter().enumerate() {
+        for (index, verb) in written.iter().enumerate().take(limits::VERBS + 1) {
             let is_twin = |other: &&ast::Verb| {
                 other.name.text.to_lowercase() == verb.name.text.to_lowercase()
                     && other.domains.len() == verb.domains.len()
@@ -90,6 +90,8 @@ impl Checker<'_> {
         self.game.verbs.iter().position(|known| *known == signature).unwrap_or_else(|| {
             if self.game.verbs.len() == limits::VERBS {
                 self.problems.push(Problem::past_limit(written.name.span, limits::VERBS, "verbs in a game"));
+            } else if self.game.verbs.len() > limits::VERBS {
+                return limits::VERBS;
             }
             self.game.verbs.push(signature);
             self.game.argument_names.push(written.domains.iter().map(|domain| domain.name.text.clone()).collect());

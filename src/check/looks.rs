@@ -16,10 +16,18 @@ pub enum PieceShape {
     Ring,
     /// A square.
     Square,
+    /// A square with a hole.
+    Frame,
 }
 
-const SHAPES: [(&str, PieceShape); 3] =
-    [("disc", PieceShape::Disc), ("ring", PieceShape::Ring), ("square", PieceShape::Square)];
+const SHAPES: [(&str, PieceShape); 4] = [
+    ("disc", PieceShape::Disc),
+    ("ring", PieceShape::Ring),
+    ("square", PieceShape::Square),
+    ("frame", PieceShape::Frame),
+];
+/// In percent of the full size.
+const SIZES: [(&str, u8); 4] = [("tiny", 46), ("small", 64), ("medium", 82), ("large", 100)];
 const COLOURS: [(&str, u32); 13] = [
     ("black", 0x222222),
     ("white", 0xffffff),
@@ -36,8 +44,21 @@ const COLOURS: [(&str, u32); 13] = [
     ("dark", 0x3b3024),
 ];
 
+fn named<T: Copy>(table: &[(&str, T)], name: &str) -> Option<T> {
+    table.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|&(_, value)| value)
+}
+
 pub fn colour_named(name: &str) -> Option<u32> {
-    COLOURS.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|&(_, colour)| colour)
+    named(&COLOURS, name)
+}
+
+fn unknown_look(word: &ast::Name) -> Problem {
+    let known = || {
+        COLOURS.map(|(name, _)| name).into_iter().chain(SHAPES.map(|(name, _)| name)).chain(SIZES.map(|(name, _)| name))
+    };
+    Problem::new(Code::UnknownName, word.span, format!("`{}` is not a colour, a shape or a size", word.text))
+        .suggest(&word.text, known())
+        .hint(format!("there are {}", enumerate(known(), "and")))
 }
 
 fn look(parts: &[LookPart]) -> Fallible<Look> {
@@ -59,20 +80,11 @@ fn look(parts: &[LookPart]) -> Fallible<Look> {
                 return Err(Problem::new(Code::OutOfRange, text.span, "a glyph is one to four characters wide"));
             }
             LookPart::Word(word) => {
-                match (colour_named(&word.text), SHAPES.iter().find(|(name, _)| *name == word.text)) {
-                    (Some(colour), _) => look.colour = Some(colour),
-                    (_, Some(&(_, shape))) => look.shape = Some(shape),
-                    _ => {
-                        let known = || COLOURS.iter().map(|(name, _)| *name).chain(SHAPES.map(|(name, _)| name));
-                        let problem = Problem::new(
-                            Code::UnknownName,
-                            word.span,
-                            format!("`{}` is neither a colour nor a shape", word.text),
-                        );
-                        return Err(problem
-                            .suggest(&word.text, known())
-                            .hint(format!("there are {}", enumerate(known(), "and"))));
-                    }
+                match (colour_named(&word.text), named(&SHAPES, &word.text), named(&SIZES, &word.text)) {
+                    (colour @ Some(_), ..) => look.colour = colour,
+                    (_, shape @ Some(_), _) => look.shape = shape,
+                    (.., size @ Some(_)) => look.size = size,
+                    _ => return Err(unknown_look(word)),
                 }
             }
         }

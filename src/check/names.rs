@@ -5,6 +5,7 @@ use super::types::Type;
 use super::{Checker, builtins};
 use crate::board::{Direction, Point};
 use crate::diagnostic::{Code, Fallible, Problem, Span};
+use crate::limits;
 use crate::syntax::ast::{DeclarationKind, Name};
 use crate::syntax::tokens::STATEMENT_WORDS;
 
@@ -96,7 +97,7 @@ impl Checker<'_> {
         if let Some((global, span)) = self.globals.get(text).filter(|_| !skips_values) {
             return Ok(Meaning::Global(global.clone(), *span));
         }
-        if self.linked.doubtful.iter().any(|word| word == text) && !(is_builtin && is_called) {
+        if self.linked.doubtful.contains(text) && !(is_builtin && is_called) {
             return Ok(Meaning::Doubtful);
         }
         match Direction::named(text) {
@@ -118,6 +119,9 @@ impl Checker<'_> {
 
     pub(super) fn unknown_name(&self, name: &Name, opens_statement: bool) -> Problem {
         let problem = Problem::new(Code::UnknownName, name.span, format!("nothing is called `{}`", name.text));
+        if self.problems.len() > limits::DIAGNOSTICS {
+            return problem;
+        }
         let owns = |values: &&super::tree::Enumeration| values.values.contains(&name.text);
         if let Some(option) = self.game.enums.iter().find(owns) {
             return problem.hint(format!("to ask about the option, write `{} is {}`", option.name, name.text));

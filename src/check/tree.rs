@@ -91,6 +91,7 @@ pub struct Look {
     pub glyph: Option<String>,
     pub colour: Option<u32>,
     pub shape: Option<super::looks::PieceShape>,
+    pub size: Option<u8>,
 }
 
 #[derive(Debug)]

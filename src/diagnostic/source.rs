@@ -26,9 +26,11 @@ pub struct Source {
 }
 
 impl Source {
-    /// A file called `name`. A byte-order mark at the start of `text` is dropped.
+    /// A file called `name`. A byte-order mark at the start of `text` is dropped, and a lone
+    /// carriage return becomes a line feed.
     pub fn new(name: impl Into<String>, text: &str) -> Source {
-        Source { name: name.into(), text: text.trim_start_matches('\u{feff}').to_owned() }
+        let lines = text.trim_start_matches('\u{feff}').split("\r\n").map(|line| line.replace('\r', "\n"));
+        Source { name: name.into(), text: lines.collect::<Vec<_>>().join("\r\n") }
     }
 
     /// The file's path, or the name of a bundled file.

@@ -37,22 +37,23 @@ impl Canvas {
         before.all(|(start, (text, _))| start + (text.width() as i32) < column)
     }
 
-    /// Draws a line between two places, each a row and a column, wherever there is room.
-    pub fn join(&mut self, from: (i32, i32), to: (i32, i32)) {
-        let (rise, run) = (to.0 - from.0, to.1 - from.1);
-        let (steps, stroke) = match (rise, run) {
-            (0, _) => (run.abs() / 2, "-"),
-            _ if run.abs() < rise.abs() => (rise.abs(), "|"),
-            _ if run.abs() > 4 * rise.abs() => (run.abs() / 2, "·"),
-            _ => (rise.abs(), if (rise > 0) == (run > 0) { "/" } else { "\\" }),
-        };
-        for step in 1..steps {
-            let along =
-                |start: i32, distance: i32| start + (f64::from(distance * step) / f64::from(steps)).round() as i32;
-            let (row, column) = (along(from.0, rise), along(from.1, run));
-            if self.has_room(row, column, 1) {
-                self.put(row, column, stroke);
+    /// Draws lines between pairs of places, each a row and a column, wherever there is room. They are
+    /// made of Braille patterns, which give a character two dots across and four down.
+    pub fn join(&mut self, pairs: impl Iterator<Item = ((i32, i32), (i32, i32))>) {
+        const DOTS: [[u32; 2]; 4] = [[0x40, 0x80], [0x04, 0x20], [0x02, 0x10], [0x01, 0x08]];
+        let mut patterns = BTreeMap::<(i32, i32), u32>::new();
+        for (from, to) in pairs {
+            let (rise, run) = (4 * (to.0 - from.0), 2 * (to.1 - from.1));
+            let steps = rise.abs().max(run.abs());
+            for step in 1..steps {
+                let along = |distance: i32| (f64::from(distance * step) / f64::from(steps)).round() as i32;
+                let (y, x) = (4 * from.0 + 2 + along(rise), 2 * from.1 + along(run));
+                *patterns.entry((y >> 2, x >> 1)).or_default() |= DOTS[y as usize & 3][x as usize & 1];
             }
+        }
+        patterns.retain(|&(row, column), _| self.has_room(row, column, 1));
+        for ((row, column), dots) in patterns {
+            self.put(row, column, char::from_u32(0x2800 + dots).unwrap_or(' '));
         }
     }
 

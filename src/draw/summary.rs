@@ -1,6 +1,6 @@
 //! What stands beside the board: the key to the pieces, stacks, variables and the state of play.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::text::WIDTH;
 use crate::diagnostic::enumerate;
@@ -50,13 +50,25 @@ impl View {
         own.filter_map(|variable| Some((variable.cell?, variable.value.as_str())))
     }
 
-    /// What the board does not tell, as headings with their items: the variables, the pieces' glyphs and the stacks.
-    pub fn notes(&self) -> Vec<(String, Vec<String>)> {
+    /// One of each piece that is on the board.
+    pub fn key(&self) -> Vec<&PieceView> {
         let pieces = self.cells.iter().flat_map(|cell| &cell.pieces);
-        let key: BTreeSet<_> = pieces
-            .map(|piece| (piece.owner, &piece.kind, format!("{} {}", piece.glyph, piece.description())))
-            .collect();
-        let key = key.into_iter().map(|(.., entry)| entry);
+        let sorted = BTreeMap::from_iter(pieces.map(|piece| ((piece.owner, &piece.kind, &piece.attributes), piece)));
+        sorted.into_values().collect()
+    }
+
+    /// The [`View::notes`], and what each glyph stands for unless it says so itself.
+    pub fn notes_with_key(&self) -> Vec<(String, Vec<String>)> {
+        let is_plain = |piece: &PieceView| matches!(&piece.attributes[..], [(_, value)] if *value == piece.glyph);
+        let unclear = self.key().into_iter().filter(|piece| !is_plain(piece));
+        let entries: Vec<String> = unclear.map(|piece| format!("{} {}", piece.glyph, piece.description())).collect();
+        let mut notes = self.notes();
+        notes.extend((!entries.is_empty()).then(|| ("pieces".into(), entries)));
+        notes
+    }
+
+    /// What the board does not tell, as headings with their items: the variables and the stacks.
+    pub fn notes(&self) -> Vec<(String, Vec<String>)> {
         let stacks = self.cells.iter().filter(|cell| cell.pieces.len() > 1).map(|cell| {
             format!(
                 "{} [{}]",
@@ -76,7 +88,7 @@ impl View {
                 notes.push((elements[0].name.replace('_', " "), grouped(elements).collect()));
             }
         }
-        notes.extend([("pieces".into(), key.collect()), ("stacks, bottom first".into(), stacks.collect::<Vec<_>>())]);
+        notes.push(("stacks, bottom first".into(), stacks.collect::<Vec<_>>()));
         notes.retain(|(_, items)| !items.is_empty());
         notes
     }
@@ -84,7 +96,7 @@ impl View {
     /// The notes, the scores and who is out, as lines of text.
     pub fn summary(&self) -> Vec<String> {
         let mut lines: Vec<String> =
-            self.notes().into_iter().flat_map(|(heading, items)| listing(&heading, items)).collect();
+            self.notes_with_key().into_iter().flat_map(|(heading, items)| listing(&heading, items)).collect();
         lines.extend(listing(
             "scores",
             self.players.iter().filter_map(|player| Some(format!("{} = {}", player.name, player.score?))),

@@ -6,10 +6,11 @@ use std::fmt::Write;
 use html_escape::encode_safe as escape;
 
 use crate::board::{Direction, file_name};
-use crate::{CellView, PieceView, Tiling, View};
+use crate::{CellView, PieceShape, PieceView, Tiling, View};
 
 /// The distance between neighbours, in the picture's units.
 const UNIT: f64 = 40.0;
+const SVG_ATTRIBUTES: &str = r#"xmlns="http://www.w3.org/2000/svg" font-family="sans-serif" text-anchor="middle""#;
 const WOOD: &str = "#ead7ae";
 const INK: &str = "#4a3f2e";
 /// The most pieces of a stack that are drawn under its top one.
@@ -62,7 +63,7 @@ impl View {
             body += &self.spokes(index);
             body += &match &cell.pieces[..] {
                 [] if !labels[index].is_empty() => text(0.0, 0.0, 17.0, INK, &labels[index]),
-                [] if self.tiling == Tiling::Graph => text(0.0, 0.0, 12.0, INK, &cell.name),
+                [] if self.tiling == Tiling::Graph => text(0.0, 0.0, 15.0, INK, &cell.name),
                 pieces => self.stack(pieces),
             };
             body += "</g>";
@@ -75,9 +76,7 @@ impl View {
                 all().fold((f64::MAX, f64::MIN), |(low, high), spot| (low.min(spot[axis]), high.max(spot[axis])));
             (low - UNIT * 0.8, high - low + UNIT * 1.6)
         });
-        format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="{left:.0} {top:.0} {width:.0} {height:.0}" font-family="sans-serif" text-anchor="middle">{body}</svg>"#
-        )
+        format!(r#"<svg {SVG_ATTRIBUTES} viewBox="{left:.0} {top:.0} {width:.0} {height:.0}">{body}</svg>"#)
     }
 
     /// Where each cell is drawn. Levels lie side by side, and those far above the pieces are left out.
@@ -124,7 +123,7 @@ impl View {
             Tiling::Triangles => {
                 polygon(3, UNIT, if (cell.coordinates[0] + cell.coordinates[1]) % 2 == 0 { 0.0 } else { 0.5 })
             }
-            Tiling::Pyramid | Tiling::Graph => "M-18 0a18 18 0 1 0 36 0a18 18 0 1 0 -36 0".into(),
+            Tiling::Pyramid | Tiling::Graph => "M-20 0a20 20 0 1 0 40 0a20 20 0 1 0 -40 0".into(),
         }
     }
 
@@ -154,11 +153,7 @@ impl View {
 
     fn stack(&self, pieces: &[PieceView]) -> String {
         let Some((top, below)) = pieces.split_last() else { return String::new() };
-        let (colour, ink, has_spokes) = (
-            hex(top.colour),
-            contrast(top.colour),
-            self.variables.iter().any(|variable| variable.cell.is_some() && variable.keys.len() > 1),
-        );
+        let has_spokes = self.variables.iter().any(|variable| variable.cell.is_some() && variable.keys.len() > 1);
         // A stack is a column of stripes beside its top piece, from the bottom up.
         let shown = &below[below.len().saturating_sub(STACK_EDGES)..];
         let thickness = (34.0 / shown.len() as f64).min(11.0);
@@ -174,28 +169,9 @@ impl View {
         } else {
             (0.0, 15.5)
         };
-        let figure = match top.shape {
-            crate::PieceShape::Disc => format!(r#"<circle cx="{x}" r="{radius}" fill="{colour}" stroke="{INK}"/>"#),
-            crate::PieceShape::Ring => format!(
-                r#"<g fill="none"><circle cx="{x}" r="{0}" stroke="{INK}" stroke-width="7.5"/><circle cx="{x}" r="{0}" stroke="{colour}" stroke-width="6"/></g>"#,
-                radius - 1.5
-            ),
-            crate::PieceShape::Square => format!(
-                r#"<rect x="{}" y="{}" width="{2}" height="{2}" rx="3" fill="{colour}" stroke="{INK}"/>"#,
-                x - 0.88 * radius,
-                -0.88 * radius,
-                1.76 * radius
-            ),
-        };
-        let size = [15.0, 13.0, 11.0, 9.0][top.glyph.chars().count().clamp(1, 4) - 1] * radius / 15.5;
-        let glyph = if top.needs_glyph {
-            text(x, 0.0, size, if top.shape == crate::PieceShape::Ring { INK } else { ink }, &top.glyph)
-        } else {
-            String::new()
-        };
         let height =
             if below.is_empty() { String::new() } else { text(13.0, -15.0, 8.5, "#000", &pieces.len().to_string()) };
-        stripes.chain([figure, glyph, height]).collect()
+        stripes.chain([top.figure(x, radius), height]).collect()
     }
 
     /// The letters and numbers beside each level.
@@ -230,6 +206,41 @@ impl View {
             .filter(|_| levels.len() > 1)
             .map(|(z, [left, top, _])| ([*left, top - gap], format!("level {z}")));
         files.chain(ranks).chain(titles).collect()
+    }
+}
+
+impl PieceView {
+    /// The piece alone, as an SVG element.
+    pub fn svg(&self) -> String {
+        let figure = self.figure(0.0, 15.5);
+        format!(r#"<svg {SVG_ATTRIBUTES} viewBox="-18 -18 36 36">{figure}</svg>"#)
+    }
+
+    fn figure(&self, x: f64, full_radius: f64) -> String {
+        let (colour, radius) = (hex(self.colour), full_radius * f64::from(self.size) / 100.0);
+        let outline = |radius: f64| match self.shape {
+            PieceShape::Disc | PieceShape::Ring => format!(r#"circle cx="{x}" r="{radius:.1}""#),
+            PieceShape::Square | PieceShape::Frame => {
+                let half = 0.88 * radius;
+                format!(
+                    r#"rect x="{:.1}" y="{:.1}" width="{2:.1}" height="{2:.1}" rx="2""#,
+                    x - half,
+                    -half,
+                    2.0 * half
+                )
+            }
+        };
+        let (body, ink) = if matches!(self.shape, PieceShape::Ring | PieceShape::Frame) {
+            let (path, width) = (outline(0.8 * radius), 0.4 * radius);
+            let stroke = |colour: &str, width: f64| {
+                format!(r#"<{path} fill="none" stroke="{colour}" stroke-width="{width:.1}"/>"#)
+            };
+            (stroke(INK, width + 1.6) + &stroke(&colour, width), INK)
+        } else {
+            (format!(r#"<{} fill="{colour}" stroke="{INK}"/>"#, outline(radius)), contrast(self.colour))
+        };
+        let size = [15.0, 13.0, 11.0, 9.0][self.glyph.chars().count().clamp(1, 4) - 1] * radius / 15.5;
+        if self.needs_glyph { body + &text(x, 0.0, size, ink, &self.glyph) } else { body }
     }
 }
 

@@ -5,16 +5,17 @@ use std::collections::BTreeMap;
 use unicode_width::UnicodeWidthStr;
 
 use super::canvas::{Canvas, PlacedText, lines};
+use super::graph::Graph;
 use crate::board::file_name;
 use crate::{CellView, Tiling, View};
 
 pub const WIDTH: usize = 80;
 const LEVEL_GAP: usize = 4;
 
-struct Labelled<'a> {
-    index: usize,
-    cell: &'a CellView,
-    label: String,
+pub struct Labelled<'a> {
+    pub index: usize,
+    pub cell: &'a CellView,
+    pub label: String,
 }
 
 impl std::fmt::Display for View {
@@ -64,7 +65,7 @@ impl View {
         lines(self.board_layout(labels, WIDTH))
     }
 
-    /// The same, piece by piece. Levels lie side by side as far as they fit in `room`.
+    /// The same, piece by piece. It tries to keep within `room` columns.
     pub fn board_layout(&self, labels: Vec<String>, room: usize) -> Vec<PlacedText> {
         let labelled: Vec<Labelled> = self
             .cells
@@ -74,9 +75,8 @@ impl View {
             .map(|(index, (cell, label))| Labelled { index, cell, label })
             .collect();
         if self.tiling == Tiling::Graph {
-            return graph(&labelled, &self.lines, self.extent(0).max(self.extent(1)).max(1.0))
-                .into_texts(0, 0)
-                .collect();
+            let (lines, size) = (&self.lines[..], self.extent(0).max(self.extent(1)).max(1.0));
+            return Graph { points: &labelled, lines, size }.canvas(room).into_texts(0, 0).collect();
         }
         let (mut levels, shown) = (BTreeMap::<i32, Vec<&Labelled>>::new(), self.shown_levels());
         labelled
@@ -90,7 +90,7 @@ impl View {
             let title = has_levels.then(|| PlacedText { row, column, text: format!("level {level}"), cell: None });
             let block: Vec<PlacedText> = title
                 .into_iter()
-                .chain(self.level(cells, width).into_texts(row + usize::from(has_levels), column))
+                .chain(self.level(cells, width, room).into_texts(row + usize::from(has_levels), column))
                 .collect();
             let end = block.iter().map(|placed| placed.column + placed.text.width()).max().unwrap_or(0);
             texts.extend(block);
@@ -103,12 +103,14 @@ impl View {
         texts
     }
 
-    fn level(&self, cells: &[&Labelled], width: usize) -> Canvas {
+    fn level(&self, cells: &[&Labelled], width: usize, room: usize) -> Canvas {
         let file = |x: i32| if self.is_endless { x.to_string() } else { file_name(x) };
         let is_slanted = self.tiling == Tiling::Hexagons;
         let widest_file = cells.iter().map(|own| file(own.cell.coordinates[0]).len()).max().unwrap_or(1);
         let pitch = (width + usize::from(self.tiling == Tiling::Triangles)).max(widest_file) + 1;
-        let pitch = if is_slanted { pitch.max(3).next_multiple_of(2) } else { pitch } as i32;
+        // Hexagons look right with wide gaps, but a board that is whole reads better than one that scrolls.
+        let least = if 4 * self.extent(0) as usize + 6 <= room { 4 } else { 2 };
+        let pitch = if is_slanted { pitch.max(least).next_multiple_of(2) } else { pitch } as i32;
         let column = |x: i32, y: i32| x * pitch - if is_slanted { y * pitch / 2 } else { 0 };
         let (mut canvas, mut first_x, mut first_y) = (Canvas::default(), BTreeMap::new(), BTreeMap::new());
         for Labelled { index, cell, label } in cells {
@@ -137,39 +139,4 @@ impl View {
         }
         canvas
     }
-}
-
-/// Each point as its name and its piece, on the smallest scale at which none touch. If there is
-/// none, they stand in rows.
-fn graph(cells: &[Labelled], lines: &[Vec<usize>], size: f64) -> Canvas {
-    const WIDEST: usize = 160;
-    let text = |own: &Labelled| {
-        if own.label.is_empty() { own.cell.name.clone() } else { format!("{}[{}]", own.cell.name, own.label) }
-    };
-    // Room for a piece everywhere keeps the picture still from move to move.
-    let room = cells.iter().map(|own| own.cell.name.width()).max().unwrap_or(0)
-        + cells.iter().map(|own| own.label.width()).max().unwrap_or(0).max(1)
-        + 2;
-    let attempt = |place: &dyn Fn(&Labelled) -> (i32, i32), lines: &[Vec<usize>]| {
-        let (mut canvas, mut reserved) = (Canvas::default(), Canvas::default());
-        for own in cells {
-            let (row, column) = place(own);
-            reserved.has_room(row, column, room).then_some(())?;
-            reserved.put(row, column, " ".repeat(room));
-            canvas.put_cell(row, column, text(own), own.index);
-        }
-        for &[from, to] in lines.iter().flat_map(|line| line.array_windows()) {
-            canvas.join(place(&cells[from]), place(&cells[to]));
-        }
-        Some(canvas)
-    };
-    let scaled = |columns: usize| {
-        let scale = columns as f64 / size;
-        attempt(
-            &|own| ((own.cell.position[1] * scale * 0.4).round() as i32, (own.cell.position[0] * scale).round() as i32),
-            lines,
-        )
-    };
-    let in_rows = || attempt(&|own| (-((own.index / 8) as i32), (own.index % 8 * (room + 1)) as i32), &[]);
-    (42..=WIDEST).step_by(6).find_map(scaled).or_else(in_rows).unwrap_or_default()
 }

@@ -24,6 +24,7 @@ pub(super) struct Appearance {
     pub glyph: String,
     pub colour: u32,
     pub shape: PieceShape,
+    pub size: u8,
 }
 
 /// For each name, the first of its letters that no earlier name has taken.
@@ -118,16 +119,17 @@ impl Game {
             shape: looks()
                 .find_map(|look| look.shape)
                 .unwrap_or([PieceShape::Disc, PieceShape::Square, PieceShape::Ring][kind % 3]),
+            size: looks().find_map(|look| look.size).unwrap_or(100),
         }
     }
 
-    /// Whether colour and shape leave a piece in doubt. Among many colours they always do.
+    /// Whether colour, shape and size leave a piece in doubt. Among many colours they always do.
     pub(super) fn needs_glyph(&self, code: usize) -> bool {
         self.0.doubtful.get_or_init(|| {
             let all: Vec<Appearance> =
                 (0..self.machine().program.layout.pieces.len()).map(|code| self.appearance(code, |_| true)).collect();
             let is_doubtful = |own: &Appearance| {
-                let alike = || all.iter().filter(|other| other.shape == own.shape);
+                let alike = || all.iter().filter(|other| (other.shape, other.size) == (own.shape, own.size));
                 alike().count() > 3 || alike().filter(|other| other.colour == own.colour).count() > 1
             };
             all.iter().map(is_doubtful).collect()

@@ -48,6 +48,8 @@ impl Rules {
             let (linked, sources) = link::link(source, loader, &mut problems);
             let checked = check::check(&linked, &mut problems);
             problems.retain(|problem| !problem.code.is_warning() || problem.span.is_some_and(|span| span.file == 0));
+            problems.sort_by_key(|problem| (problem.code.is_warning(), problem.code != Code::Limit));
+            problems.truncate(limits::DIAGNOSTICS);
             problems.sort_by_key(|problem| problem.span);
             let replacing =
                 linked.declarations.iter().filter(|named| named.inherited.is_some() && named.name.span.file == 0);

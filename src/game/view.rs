@@ -65,8 +65,8 @@ pub struct View {
 pub struct PlayerView {
     /// What the rules call them.
     pub name: String,
-    /// The colour of their pieces: red, green and blue.
-    pub colour: [u8; 3],
+    /// The colour of their pieces, if pieces have owners: red, green and blue.
+    pub colour: Option<[u8; 3]>,
     /// Whether they have left the game.
     pub is_out: bool,
     /// Whether they have won.
@@ -108,6 +108,8 @@ pub struct PieceView {
     pub colour: [u8; 3],
     /// Its outline in a picture.
     pub shape: PieceShape,
+    /// Its size in a picture, in percent.
+    pub size: u8,
     /// Whether a picture has to show the glyph as well, to tell it from other pieces.
     pub needs_glyph: bool,
 }
@@ -185,9 +187,10 @@ impl Position {
         forms.retain(|form| !knows_moves || moves.iter().any(|text| text.split(' ').next() == form.split(' ').next()));
         let knows_scores = !game.has_secrets() || viewer == Viewer::Referee || self.turn() == Turn::Over;
         let (scores, playing) = (self.scores()?.filter(|_| knows_scores), self.playing());
+        let has_owners = game.checked().attributes.iter().any(|attribute| attribute.values.ty == Type::Player);
         let players = (0..game.players()).map(|player| PlayerView {
             name: game.player_name(player),
-            colour: rgb(game.player_colour(player)),
+            colour: has_owners.then(|| rgb(game.player_colour(player))),
             is_out: !playing.contains(&player),
             has_won: self.has_won(player),
             score: scores.as_ref().map(|scores| scores[player]),
@@ -269,7 +272,7 @@ impl Position {
             viewer.sees(game.attributes[attribute].audience, owner.map(|owner| value(owner) as usize))
         };
         let seen = kind.attributes.iter().copied().filter(|&attribute| is_seen(attribute));
-        let Appearance { glyph, colour, shape } = self.game.appearance(code, is_seen);
+        let Appearance { glyph, colour, shape, size } = self.game.appearance(code, is_seen);
         PieceView {
             kind: kind.name.text.clone(),
             attributes: seen
@@ -284,6 +287,7 @@ impl Position {
             glyph,
             colour: rgb(colour),
             shape,
+            size,
             needs_glyph: self.game.has_secrets() || self.game.needs_glyph(code),
         }
     }
@@ -312,8 +316,9 @@ impl Position {
                 let is_blank = cell.is_some_and(|cell| cell.is_err() || matches!(value.as_str(), "0" | "false" | ""));
                 if viewer.sees(var.audience, key_of(Type::Player)) && !is_blank {
                     let keys =
-                        var.keys.iter().zip(&layout.keys).zip(&ranks).map(|((key, extent), &rank)| {
-                            self.game.show(&key.ty, &[(rank as i64 + extent.low) as u64])
+                        var.keys.iter().zip(&layout.keys).zip(&ranks).map(|((key, extent), &rank)| match key.ty {
+                            Type::Player => self.game.player_name(rank),
+                            _ => self.game.show(&key.ty, &[(rank as i64 + extent.low) as u64]),
                         });
                     shown.push(VariableView {
                         name: var.name.text.clone(),

@@ -1,9 +1,10 @@
 //! Merges declarations by name, with `replace`, `default` and `fix`.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Role;
 use crate::diagnostic::{Code, Fallible, Problem, Span};
+use crate::limits;
 use crate::syntax::ast::{Declaration, DeclarationKind, Expr, Header, LookPart, Name, Setting, Test};
 
 /// A declaration under its name. Those of which a game has one are named by their keyword
@@ -34,7 +35,7 @@ pub struct Linked {
     /// Each `extends` and `use`: its file, what it says, and the file that it led to.
     pub links: Vec<(usize, String, usize)>,
     /// The words of declarations that did not parse.
-    pub doubtful: Vec<String>,
+    pub doubtful: FxHashSet<String>,
     /// Whether a declaration did not parse, so that something may only seem to be missing.
     pub is_broken: bool,
     /// Whether a whole file is missing.
@@ -51,6 +52,10 @@ impl Linked {
         let Declaration { replaces, kind, span } = declaration;
         let only = |keyword: &str| Name { text: format!("`{keyword}`"), span };
         let name = match &kind {
+            Kind::Option(_) if self.options().count() >= limits::OPTIONS => {
+                self.is_partial = true;
+                return Err(Problem::past_limit(span, limits::OPTIONS, "options"));
+            }
             Kind::Option(option) => option.name.clone(),
             Kind::Var(var) => var.name.clone(),
             Kind::Enum { name, .. }
@@ -154,9 +159,13 @@ impl Linked {
         if self.is_partial || self.doubtful.contains(&name.text) {
             return Ok(());
         }
-        let options = self.declarations.iter().filter(|named| matches!(named.kind, DeclarationKind::Option(_)));
         let problem = Problem::new(Code::UnknownName, name.span, format!("there is no option `{}`", name.text));
-        Err(problem.suggest(&name.text, options.map(|named| &named.name.text)))
+        Err(problem.suggest(&name.text, self.options()))
+    }
+
+    fn options(&self) -> impl Iterator<Item = &str> {
+        let options = self.declarations.iter().filter(|named| matches!(named.kind, DeclarationKind::Option(_)));
+        options.map(|named| named.name.text.as_str())
     }
 
     /// The author's names, in the order first declared.

@@ -22,6 +22,7 @@ pub(crate) fn link(root: Source, loader: &dyn Loader, problems: &mut Vec<Problem
         sources: Sources::default(),
         open: Vec::new(),
         done: FxHashSet::default(),
+        room: limits::DECLARATIONS,
         linked: Linked::default(),
     };
     linker.add(root, Role::Root);
@@ -43,13 +44,21 @@ struct Linker<'a> {
     /// The files that are being read, outermost first.
     open: Vec<String>,
     done: FxHashSet<String>,
+    /// How many more declarations there may be.
+    room: usize,
     linked: Linked,
 }
 
 impl Linker<'_> {
     fn add(&mut self, source: Source, role: Role) {
         let file = self.sources.0.len() as u32;
-        let declarations = syntax::parse(source.text(), file, self.problems);
+        let mut declarations = syntax::parse(source.text(), file, self.problems);
+        if let Some(excess) = declarations.get(self.room) {
+            self.problems.push(Problem::past_limit(excess.span, limits::DECLARATIONS, "declarations in one game"));
+            self.linked.is_partial = true;
+            declarations.clear();
+        }
+        self.room -= declarations.len();
         self.sources.0.push(source.clone());
         self.open.push(source.name().to_owned());
         for declaration in &declarations {

@@ -9,7 +9,7 @@ use super::series::{Seated, Series, add_all, seed_for};
 use crate::agents::{Agent, Budget, Mcts, RandomAgent};
 use crate::{Error, Match};
 
-const RANDOM_GAMES: u64 = 20;
+const RANDOM_GAMES: u64 = 100;
 /// In the game that tests thinking, the others think this many times less.
 const HANDICAP: u64 = 4;
 
@@ -93,10 +93,10 @@ impl Sample {
     /// The least length that at least this `share` of the games keep within.
     pub fn length_at(&self, share: f64) -> u64 {
         let mut so_far = 0;
-        let reached = self
-            .lengths
-            .iter()
-            .find(|(_, count)| (so_far += **count, so_far as f64 >= share * self.results.games as f64).1);
+        let reached = self.lengths.iter().find(|(_, count)| {
+            so_far += **count;
+            so_far as f64 >= share * self.results.games as f64
+        });
         reached.map_or(0, |(length, _)| *length)
     }
 }

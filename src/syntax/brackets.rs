@@ -4,17 +4,21 @@ use super::tokens::{Token, TokenKind};
 use crate::diagnostic::{Code, Fallible, Problem};
 use crate::limits;
 
-/// Bounds the parser's recursion, which brackets, `if` and `match` cause.
+/// Bounds the parser's recursion, which brackets, `if` and `match` cause, and the names in reach.
 pub fn check_depth(part: &[Token]) -> Fallible<()> {
     let (mut depth, mut conditions) = (0usize, 0);
     for token in part {
         depth = (depth + usize::from(token.opens())).saturating_sub(usize::from(token.closes()));
-        conditions += usize::from(matches!(token.text, "if" | "match"));
+        conditions += usize::from(matches!(token.text, "if" | "match" | "let"));
         if depth > limits::NESTING {
             return Err(Problem::past_limit(token.span, limits::NESTING, "brackets inside one another"));
         }
         if conditions > limits::CONDITIONS {
-            return Err(Problem::past_limit(token.span, limits::CONDITIONS, "conditions in one declaration"));
+            return Err(Problem::past_limit(
+                token.span,
+                limits::CONDITIONS,
+                "uses of `if`, `match` and `let` in one declaration",
+            ));
         }
     }
     Ok(())

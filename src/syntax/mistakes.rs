@@ -3,6 +3,7 @@
 use pest::Parser;
 use pest::error::{Error, ErrorVariant, InputLocation};
 
+use super::node::mark;
 use super::tokens::{DECLARATION_WORDS, STATEMENT_WORDS, Token, TokenKind};
 use super::{Grammar, Rule};
 use crate::diagnostic::{Code, Fallible, Problem, Span, enumerate, is_unsafe};
@@ -10,8 +11,7 @@ use crate::diagnostic::{Code, Fallible, Problem, Span, enumerate, is_unsafe};
 pub fn check_characters(part: &[Token]) -> Fallible<()> {
     for token in part {
         let mut characters = token.text.char_indices();
-        let is_line_end = |at: usize| token.text[at..] == *"\r" || token.text[at..].starts_with("\r\n");
-        if let Some((at, character)) = characters.find(|&(at, character)| is_unsafe(character) && !is_line_end(at)) {
+        if let Some((at, character)) = characters.find(|&(_, character)| is_unsafe(character) && character != '\r') {
             let start = token.span.start + at as u32;
             let span = Span { start, end: start + character.len_utf8() as u32, ..token.span };
             let message = format!("this is the control character U+{:04X}", character as u32);
@@ -171,7 +171,8 @@ fn describe(expected: &[Rule]) -> Vec<String> {
             Rule::k_or | Rule::k_and | Rule::k_within | Rule::k_is | Rule::k_not => continue,
             Rule::k_in if has(Rule::k_within) => continue,
             _ if has(Rule::negative) || has(Rule::action) || has(Rule::k_replace) => continue,
-            _ => match keyword(rule) {
+            Rule::k_for if has(Rule::comma) => continue,
+            _ => match keyword(rule).or(mark(rule).map(str::to_owned)) {
                 Some(word) => format!("`{word}`"),
                 None => continue,
             },

@@ -1,6 +1,6 @@
 //! A cursor over the children of one rule that the grammar matched.
 
-use std::iter::Peekable;
+use std::iter::{Filter, Peekable};
 
 use pest::iterators::{Pair, Pairs};
 use unicode_normalization::UnicodeNormalization;
@@ -17,7 +17,22 @@ pub struct Node<'a> {
     text: &'a str,
     /// Where the parsed text starts in its file.
     origin: Span,
-    children: Peekable<Pairs<'a, Rule>>,
+    children: Peekable<Filter<Pairs<'a, Rule>, PairTest>>,
+}
+
+type PairTest = fn(&Pair<Rule>) -> bool;
+
+/// How a rule is written that is only punctuation.
+pub fn mark(rule: Rule) -> Option<&'static str> {
+    match rule {
+        Rule::comma => Some(","),
+        Rule::colon => Some(":"),
+        Rule::leads => Some("=>"),
+        Rule::same => Some("=="),
+        Rule::brace => Some("{"),
+        Rule::paren => Some("("),
+        _ => None,
+    }
 }
 
 impl<'a> Node<'a> {
@@ -30,7 +45,9 @@ impl<'a> Node<'a> {
             end = start + pair.as_str()[..comment].trim_end().len() as u32;
         }
         let span = Span { file: origin.file, start, end };
-        Node { rule: pair.as_rule(), span, depth, text: pair.as_str(), origin, children: pair.into_inner().peekable() }
+        let (rule, text, is_kept) =
+            (pair.as_rule(), pair.as_str(), (|child| mark(child.as_rule()).is_none()) as PairTest);
+        Node { rule, span, depth, text, origin, children: pair.into_inner().filter(is_kept).peekable() }
     }
 
     pub fn next(&mut self) -> Option<Node<'a>> {
@@ -42,7 +59,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn child_count(&self) -> usize {
-        self.children.len()
+        self.children.clone().count()
     }
 
     /// The start of the node, for pointing at one that may be long.

@@ -24,7 +24,7 @@ pub struct Analyze {
     /// How long to play
     #[arg(long, value_name = "S", default_value = "10", value_parser = seconds)]
     seconds: Duration,
-    /// Plays exactly this many skilled games of each variant, and 20 random ones for each
+    /// Plays exactly this many skilled games of each variant, and 100 random ones for each
     #[arg(long, value_name = "N", conflicts_with = "seconds")]
     games: Option<u64>,
     /// How many random games a skilled player plays out for each move

@@ -75,7 +75,11 @@ pub fn print(job: &serde_json::Value, mut series: Series, as_json: bool) -> Outc
         return Ok(output::json(&reply)?);
     }
     let width = agents.iter().map(|name| name.chars().count()).max().unwrap_or(0).max("draws".len());
-    output::line(&format!("{}, with 95% intervals", counted(series.games as usize, "game")))?;
+    let row = |name: &str, share: Share| {
+        let [rate, low, high] = [share.rate(), share.low, share.high].map(|part| 100.0 * part);
+        format!("{name:width$} {:6} {rate:4.0}% ({low:.0} to {high:.0})", share.count)
+    };
+    output::line(&format!("Wins in {}, with 95% intervals", counted(series.games as usize, "game")))?;
     for (index, (name, share)) in agents.iter().zip(shares).enumerate() {
         let points = series
             .scores
@@ -87,9 +91,9 @@ pub fn print(job: &serde_json::Value, mut series: Series, as_json: bool) -> Outc
             .filter(|&count| count > 0)
             .map(|count| format!(", {}", counted(count as usize, "forfeit")))
             .unwrap_or_default();
-        output::line(&format!("{name:width$} {:6} wins  {share}{points}{forfeits}", share.count))?;
+        output::line(&format!("{}{points}{forfeits}", row(name, share)))?;
     }
-    output::line(&format!("{:width$} {:6}       {}", "draws", series.draws, Share::new(series.draws, series.games)))?;
+    output::line(&row("draws", Share::new(series.draws, series.games)))?;
     if series.unfinished > 0 {
         output::line(&format!("{} unfinished", series.unfinished))?
     };

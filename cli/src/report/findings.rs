@@ -4,10 +4,16 @@ use korong::study::{Sample, Share};
 
 use super::Studied;
 
-/// Fewer games than this are not put into words.
+/// Fewer games than this are not put into words or figures.
 const FEWEST_GAMES: u64 = 10;
 /// Among many seats one stands out by chance, so their intervals are widened before one is named.
 const MANY_SEATS_Z: f64 = 3.0;
+/// The same for the cells of a board.
+const MANY_CELLS_Z: f64 = 3.8;
+
+pub fn is_enough(sample: &Sample) -> bool {
+    sample.results.games >= FEWEST_GAMES
+}
 
 pub fn draws(sample: &Sample) -> Share {
     Share::new(sample.results.draws, sample.results.games)
@@ -37,9 +43,8 @@ impl Studied<'_> {
 
     pub fn sentences(&self) -> Vec<String> {
         let (random, skilled) = (&self.survey.random, &self.survey.skilled);
-        let (sample, kind) =
-            if skilled.results.games >= FEWEST_GAMES { (skilled, "skilled") } else { (random, "random") };
-        if sample.results.games < FEWEST_GAMES {
+        let (sample, kind) = if is_enough(skilled) { (skilled, "skilled") } else { (random, "random") };
+        if !is_enough(sample) {
             return vec!["Too few games were finished to say anything. Allow more with --seconds.".into()];
         }
         let mut sentences = self.balance(sample, kind);
@@ -111,18 +116,20 @@ impl Studied<'_> {
             (_, true) => "More thinking wins less",
             _ => "These games do not show that more thinking wins more",
         };
-        (series.games >= FEWEST_GAMES)
-            .then(|| format!("{verdict}: a player who thinks four times as long as the rest wins {share} of games."))
+        let fair = if seats > 2.0 { format!(", where an equal share is {:.0}%", 100.0 / seats) } else { String::new() };
+        (series.games >= FEWEST_GAMES).then(|| {
+            format!("{verdict}: a player who thinks four times as long as the rest wins {share} of games{fair}.")
+        })
     }
 
     pub fn rows(&self) -> Vec<Row> {
         let row = |heading: &str, value: &dyn Fn(&Sample) -> String| {
             (
                 heading.to_owned(),
-                self.samples().map(|sample| if sample.results.games == 0 { "-".into() } else { value(sample) }),
+                self.samples().map(|sample| if is_enough(sample) { value(sample) } else { "-".into() }),
             )
         };
-        let mut rows = vec![row("games", &|sample| sample.results.games.to_string())];
+        let mut rows = vec![("games".to_owned(), self.samples().map(|sample| sample.results.games.to_string()))];
         rows.extend(self.view.players.iter().enumerate().map(|(seat, player)| {
             row(&format!("{} wins", player.name), &|sample| self.seat_shares(sample)[seat].to_string())
         }));
@@ -145,13 +152,25 @@ impl Studied<'_> {
         });
         rules.dedup();
         let share = |sample: &Sample, rule| {
-            if sample.results.games == 0 {
+            if !is_enough(sample) {
                 "-".into()
             } else {
                 format!("{:.1}%", 100.0 * Share::new(count(sample, rule), sample.results.games).rate())
             }
         };
         rules.into_iter().map(|rule| (rule.clone(), self.samples().map(|sample| share(sample, rule)))).collect()
+    }
+
+    pub fn has_openings(&self) -> bool {
+        is_enough(&self.survey.skilled) && !self.survey.skilled.openings.is_empty()
+    }
+
+    /// Whether random games are won more often from some openings than from others.
+    pub fn openings_differ(&self) -> bool {
+        let shares =
+            self.survey.random.openings.values().map(|&[games, wins]| Share::at_confidence(wins, games, MANY_CELLS_Z));
+        let (games, wins) = shares.clone().fold((0, 0), |(games, wins), share| (games + share.of, wins + share.count));
+        shares.into_iter().any(|share| !(share.low..=share.high).contains(&Share::new(wins, games).rate()))
     }
 
     /// How often skilled play opens on `cell`, from 0 to 1 for the favourite.

@@ -1,10 +1,10 @@
 //! The report as one page that needs nothing else.
 
 use html_escape::encode_safe as escape;
-use korong::study::Sample;
+use korong::study::{Sample, Share};
 
 use super::Studied;
-use super::findings::{comparison, draws};
+use super::findings::{comparison, draws, is_enough};
 
 const STYLE: &str = include_str!("page.css");
 const KINDS: [(&str, &str); 2] = [("random", "#9aa5b1"), ("skilled", "#1b66c9")];
@@ -53,7 +53,7 @@ fn section(own: &Studied, is_one_of_many: bool) -> String {
         figure(&format!("Wins by seat:{legend}"), seats(own)),
         figure(&format!("Moves in a game:{legend}"), lengths(own)),
     ];
-    if !own.survey.skilled.openings.is_empty() {
+    if own.has_openings() {
         let tint = |cell: &korong::CellView| {
             Some((
                 heat(own.popularity(&cell.name)?),
@@ -63,7 +63,9 @@ fn section(own: &Studied, is_one_of_many: bool) -> String {
         figures.push(figure("Where skilled play opens: the redder, the more often", own.view.svg(tint)));
     }
     let rates: Vec<f64> = own.view.cells.iter().filter_map(|cell| Some(own.promise(&cell.name)?.rate())).collect();
-    if let (Some(low), Some(high)) = (rates.iter().copied().reduce(f64::min), rates.iter().copied().reduce(f64::max)) {
+    if let (Some(low), Some(high)) = (rates.iter().copied().reduce(f64::min), rates.iter().copied().reduce(f64::max))
+        && own.openings_differ()
+    {
         // The scale is never narrow, so that noise does not look like a pattern.
         let span = (high - low).max(0.3);
         let tint = |cell: &korong::CellView| {
@@ -101,14 +103,18 @@ fn seats(own: &Studied) -> String {
     let labels = names.zip(0..).map(|(name, row)| {
         format!("<text x=\"84\" y=\"{}\" text-anchor=\"end\">{}</text>", f64::from(row) * ROW + 16.0, escape(name))
     });
-    let bars = own.samples().into_iter().zip(KINDS).zip([3.0, 13.0]).filter(|((sample, _), _)| sample.results.games > 0).flat_map(|((sample, (_, colour)), offset)| {
-        own.seat_shares(sample).into_iter().chain([draws(sample)]).zip(0..).map(move |(share, row)| {
-            let y = f64::from(row) * ROW + offset;
-            format!(
-                "<rect x=\"90\" y=\"{y}\" width=\"{:.1}\" height=\"9\" fill=\"{colour}\"><title>{share}</title></rect><path d=\"M{:.1} {}H{:.1}\" stroke=\"#000\"/>",
-                x(share.rate()) - 90.0, x(share.low), y + 4.5, x(share.high)
-            )
-        })
+    let bar = |share: Share, y: f64, colour: &str| {
+        let (width, low, high) = (x(share.rate()) - 90.0, x(share.low), x(share.high));
+        format!(
+            "<rect x=\"90\" y=\"{y}\" width=\"{width:.1}\" height=\"9\" fill=\"{colour}\"><title>{share}</title></rect>\
+             <path d=\"M{low:.1} {}H{high:.1}\" stroke=\"#000\"/>",
+            y + 4.5
+        )
+    };
+    let samples = own.samples().into_iter().zip(KINDS).zip([3.0, 13.0]).filter(|((sample, _), _)| is_enough(sample));
+    let bars = samples.flat_map(|((sample, (_, colour)), offset)| {
+        let shares = own.seat_shares(sample).into_iter().chain([draws(sample)]);
+        shares.zip(0..).map(move |(share, row)| bar(share, f64::from(row) * ROW + offset, colour))
     });
     format!(
         "<svg viewBox=\"0 0 400 {}\" font-size=\"12\">{}</svg>",
@@ -131,7 +137,7 @@ fn lengths(own: &Studied) -> String {
     let step = longest.div_ceil(MOST_BINS);
     let (bins, width) = (longest.div_ceil(step), 360.0 / longest.div_ceil(step) as f64);
     let histogram = |sample: &Sample| {
-        Vec::from_iter((0..bins).map(|bin| {
+        Vec::from_iter((0..bins).filter(|_| is_enough(sample)).map(|bin| {
             sample.lengths.range(bin * step..(bin + 1) * step).map(|(_, count)| *count as f64).sum::<f64>()
                 / sample.results.games.max(1) as f64
         }))
@@ -141,7 +147,11 @@ fn lengths(own: &Studied) -> String {
     let bars = histograms.iter().zip(KINDS).zip([0.0, 0.45]).flat_map(|((shares, (_, colour)), offset)| {
         shares.iter().zip(0..).map(move |(share, bin)| {
             let (x, height) = (20.0 + (f64::from(bin) + offset) * width, 150.0 * share / tallest);
-            format!("<rect x=\"{x:.1}\" y=\"{:.1}\" width=\"{:.1}\" height=\"{height:.1}\" fill=\"{colour}\"><title>{:.1}%</title></rect>", 155.0 - height, 0.45 * width, 100.0 * share)
+            let (y, width, percent) = (155.0 - height, 0.45 * width, 100.0 * share);
+            format!(
+                "<rect x=\"{x:.1}\" y=\"{y:.1}\" width=\"{width:.1}\" height=\"{height:.1}\" fill=\"{colour}\">\
+                 <title>{percent:.1}%</title></rect>"
+            )
         })
     });
     let ticks = (0..=bins).step_by(bins.div_ceil(6) as usize).map(|bin| {

@@ -36,7 +36,7 @@ pub fn text(studied: &[Studied]) -> String {
         let endings =
             own.endings().into_iter().map(|(rule, [random, skilled])| format!("\n{random:>7} {skilled:>7}  {rule}"));
         parts.push(format!("How games end{label}\n random skilled{}", endings.collect::<String>()));
-        if !own.survey.skilled.openings.is_empty() {
+        if own.has_openings() {
             let heat = own.view.cells.iter().map(|cell| {
                 own.popularity(&cell.name).map(|share| format!("{:.0}", (9.0 * share).ceil())).unwrap_or_default()
             });

@@ -1,6 +1,7 @@
 //! A game among people and bots, whatever it is shown on.
 
 mod bots;
+mod effect;
 pub mod picking;
 mod saving;
 
@@ -11,6 +12,7 @@ use korong::{Game, Match, Move, Random, Turn, View, Viewer};
 use rand::{Rng, SeedableRng};
 
 use self::bots::{Bots, Purpose};
+pub use self::effect::Effect;
 pub use self::saving::Saver;
 use crate::agents::AgentName;
 use crate::failure::{Failure, Outcome};
@@ -31,8 +33,8 @@ pub struct Table {
     pub hint: Option<Move>,
     /// Moves that were taken back, the next one last.
     undone: Vec<Move>,
-    /// For each move, whether a person had a choice in it, and what it took off the board.
-    notes: Vec<(bool, String)>,
+    /// For each move, whether a person had a choice in it, and what it did.
+    notes: Vec<(bool, Effect)>,
     bots: Bots,
     dice: Random,
 }
@@ -120,51 +122,31 @@ impl Table {
     /// Up to `count` of the last moves with their numbers, the latest first.
     pub fn recent_moves(&self, viewer: Viewer, count: usize) -> Vec<String> {
         let moves = self.played.history(viewer).zip(&self.notes).enumerate().rev().take(count);
-        moves.map(|(index, (seen, (_, taken)))| format!("{}. {}: {}{taken}", index + 1, seen.by, seen.text)).collect()
+        let lines = moves.map(|(index, (seen, (_, Effect { lost, .. })))| {
+            let taken = if lost.is_empty() { String::new() } else { format!(" (− {})", lost.join(", ")) };
+            format!("{}. {}: {}{taken}", index + 1, seen.by, seen.text)
+        });
+        lines.collect()
     }
 
-    /// The cells that the last turn named, as far as everybody knows them.
+    /// The cells that the last turn changed, with the latest arrival last.
     pub fn last_cells(&self) -> Vec<String> {
-        let (last, seen) = (self.played.movers().next_back(), self.played.history(Viewer::Spectator));
-        let turn = self
-            .played
-            .moves()
-            .zip(self.played.movers())
-            .zip(seen)
-            .rev()
-            .take_while(|((_, mover), _)| Some(*mover) == last)
-            .take(4);
-        let open = turn.filter(|((chosen, _), seen)| self.game().text(*chosen) == seen.text);
-        open.flat_map(|((chosen, _), _)| self.game().cells_of(chosen)).flatten().collect()
+        let last = self.played.movers().next_back();
+        let turn = self.played.movers().rev().take_while(|&mover| Some(mover) == last).take(4).count();
+        self.notes[self.notes.len() - turn..].iter().flat_map(|(_, effect)| effect.changed.clone()).collect()
     }
 
-    fn record_move(&mut self, chosen: Move, notes_captures: bool) -> Outcome {
-        let pieces = |played: &Match| {
-            Ok::<_, korong::Error>(if notes_captures {
-                played.position().view(Viewer::Spectator)?.cells
-            } else {
-                Vec::new()
-            })
-        };
-        let (was_a_choice, before) =
-            (self.person_on_turn().is_some() && self.played.position().perft(1)? > 1, pieces(&self.played)?);
+    fn record_move(&mut self, chosen: Move, will_be_shown: bool) -> Outcome {
+        let view = |played: &Match| will_be_shown.then(|| played.position().view(Viewer::Spectator).ok()).flatten();
+        let (was_a_choice, before) = (self.has_choice()?, view(&self.played));
         self.played.play(chosen)?;
-        let mut counts = std::collections::BTreeMap::new();
-        let after = pieces(&self.played).unwrap_or_default();
-        for (cells, sign) in [(&before, 1), (&after, -1)] {
-            cells
-                .iter()
-                .flat_map(|cell| &cell.pieces)
-                .for_each(|piece| *counts.entry(piece.description()).or_insert(0) += sign);
-        }
-        let lost: Vec<String> = counts
-            .into_iter()
-            .filter(|(_, lost)| *lost > 0)
-            .map(|(piece, lost)| if lost == 1 { piece } else { format!("{piece} ×{lost}") })
-            .collect();
-        self.notes
-            .push((was_a_choice, if lost.is_empty() { String::new() } else { format!(" (− {})", lost.join(", ")) }));
+        let effect = before.zip(view(&self.played)).map(|(before, after)| Effect::between(&before, &after));
+        self.notes.push((was_a_choice, effect.unwrap_or_default()));
         Ok(())
+    }
+
+    fn has_choice(&self) -> Outcome<bool> {
+        Ok(self.person_on_turn().is_some() && self.played.position().perft(1)? > 1)
     }
 
     pub fn play(&mut self, chosen: Move) -> Outcome {
@@ -224,7 +206,7 @@ impl Table {
         let mut next = Some(*self.undone.last().ok_or(Failure::Usage("there is no move to play again".into()))?);
         while let Some(chosen) = next {
             self.play(chosen)?;
-            let is_a_choice = self.person_on_turn().is_some() && self.played.position().perft(1)? > 1;
+            let is_a_choice = self.has_choice()?;
             next = self.undone.last().copied().filter(|_| !is_a_choice);
         }
         Ok(())

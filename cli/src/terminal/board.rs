@@ -67,6 +67,8 @@ impl Board {
         }
         self.scroll =
             (self.scroll.0.min(height.saturating_sub(rows)), self.scroll.1.min(width.saturating_sub(columns)));
+        // Marking every empty cell would only make the pieces harder to see.
+        let is_all_legal = view.cells.iter().all(|cell| !cell.pieces.is_empty() || marks.legal.contains(&cell.name));
         for placed in texts {
             let Some(at) = self.on_screen(&placed) else { continue };
             let Some(cell) = placed.cell.map(|index| &view.cells[index]) else {
@@ -96,7 +98,7 @@ impl Board {
             let (end, _) = buffer.set_stringn(
                 at.x,
                 at.y,
-                if is_legal && is_plain { "+" } else { &placed.text },
+                if is_legal && is_plain && !is_all_legal { "+" } else { &placed.text },
                 usize::from(area.right() - at.x),
                 style,
             );

@@ -364,10 +364,11 @@ impl Screen for GameScreen<'_> {
         let (status, picked) =
             (self.table.status(&self.view), self.picked.iter().map(|label| format!("{label} ")).collect::<String>());
         let input = format!(" > {picked}{}", self.typed);
-        let status = textwrap::wrap(&status, usize::from(area.width).saturating_sub(input.width() + 1).max(10))
-            .first()
-            .map(|first| first.to_string())
-            .unwrap_or_default();
+        let status = match &textwrap::wrap(&status, usize::from(area.width).saturating_sub(input.width() + 2).max(10))[..]
+        {
+            [first, _, ..] => format!("{first}…"),
+            _ => status.clone(),
+        };
         frame.set_cursor_position((
             prompt.x + ((status.width() + input.width()) as u16).min(prompt.width.saturating_sub(1)),
             prompt.y,
@@ -485,6 +486,15 @@ mod tests {
         insta::assert_snapshot!(picture(screen));
         press(screen, typed("undo\nundo\nredo\n"));
         assert_eq!(screen.table.played.moves().len(), 2);
+    }
+
+    #[test]
+    fn the_last_move_is_marked_where_it_changed_the_board() {
+        assert_eq!(table("connect-four", &[], "drop a; drop a").last_cells(), ["a2"]);
+        assert_eq!(table("roll-amoba", &[], "roll a1 e").last_cells(), ["g1"]);
+        assert_eq!(table("lines-of-action", &[], "move c1 a3").last_cells(), ["c1", "a3"]);
+        assert_eq!(table("octi", &[], "prong c3 e").last_cells(), ["c3"]);
+        assert!(table("fantazmi", &[], "mark b1").last_cells().is_empty());
     }
 
     #[test]

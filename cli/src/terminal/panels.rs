@@ -42,7 +42,8 @@ impl Panels<'_> {
         let is_crowd = self.view.players.len() > 6;
         let players = self.view.players.iter().enumerate().map(|(seat, player)| {
             let name = if is_crowd { player.name.replace("Player ", "") } else { player.name.clone() };
-            let agent = self.seats.get(seat).filter(|_| !is_crowd).map(|agent| format!(" {agent}")).unwrap_or_default();
+            let agent =
+                self.seats.get(seat).filter(|_| !is_crowd).map(|agent| format!(" ({agent})")).unwrap_or_default();
             let score = player.score.map(|score| format!(":\u{a0}{score}")).unwrap_or_default();
             let state = [(player.is_out, "\u{a0}out"), (player.has_won, "\u{a0}wins")]
                 .into_iter()
@@ -51,9 +52,9 @@ impl Panels<'_> {
             let pointer = if self.view.turn == Turn::Player(seat) { "▶" } else { " " };
             vec![
                 Span::from(pointer),
-                Span::styled(name, swatch(player.colour)),
-                Span::from(score + &state.collect::<String>()),
-                Span::from(agent + " ").dim(),
+                Span::styled(name, player.colour.map(swatch).unwrap_or_default().bold()),
+                Span::from(agent).dim(),
+                Span::from(score + &state.collect::<String>() + " "),
             ]
         });
         let mut lines: Vec<Line> =
@@ -73,7 +74,7 @@ impl Panels<'_> {
         lines.push(Line::default());
         lines.extend(latest.iter().map(|line| Line::from(line.clone())));
         lines.push(Line::default());
-        lines.extend(self.view.notes().into_iter().map(|(heading, items)| {
+        lines.extend(self.view.notes_with_key().into_iter().map(|(heading, items)| {
             Line::from(vec![
                 Span::from(format!("{heading}: ")).dim(),
                 Span::from(items.iter().map(|item| item.replace(' ', "\u{a0}")).collect::<Vec<_>>().join(", ")),

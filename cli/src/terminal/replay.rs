@@ -11,10 +11,18 @@ use super::Screen;
 use super::board::{Board, Marks};
 use super::panels::Panels;
 use crate::failure::Outcome;
+use crate::table::Effect;
 
 /// Starts at `shown`, which is the first part of `whole`.
 pub fn replay(whole: &Match, shown: Match, viewer: Viewer) -> Outcome {
-    super::show(&mut Replay { whole, view: shown.position().view(viewer)?, shown, viewer, board: Board::default() })
+    super::show(&mut Replay {
+        whole,
+        view: shown.position().view(viewer)?,
+        shown,
+        viewer,
+        board: Board::default(),
+        changed: Vec::new(),
+    })
 }
 
 struct Replay<'a> {
@@ -23,18 +31,8 @@ struct Replay<'a> {
     view: View,
     viewer: Viewer,
     board: Board,
-}
-
-impl Replay<'_> {
-    fn last_cells(&self) -> Vec<String> {
-        let last = self
-            .shown
-            .moves()
-            .zip(self.shown.history(self.viewer))
-            .next_back()
-            .filter(|(chosen, seen)| self.shown.game().text(*chosen) == seen.text);
-        last.map(|(chosen, _)| self.shown.game().cells_of(chosen).concat()).unwrap_or_default()
-    }
+    /// The cells that the last step changed.
+    changed: Vec<String>,
 }
 
 impl Screen for Replay<'_> {
@@ -49,7 +47,7 @@ impl Screen for Replay<'_> {
             .take(50)
             .map(|(index, seen)| format!("{}. {}: {}", index + 1, seen.by, seen.text))
             .collect();
-        let marks = Marks { last: self.last_cells(), ..Marks::default() };
+        let marks = Marks { last: self.changed.clone(), ..Marks::default() };
         Panels {
             title: self.whole.game().rules().title(),
             view: &self.view,
@@ -84,8 +82,12 @@ impl Screen for Replay<'_> {
             Some(KeyCode::End) => self.shown = self.whole.clone(),
             _ => {}
         }
-        self.view = self.shown.position().view(self.viewer)?;
-        self.board.look_at(self.last_cells().pop());
+        let before = std::mem::replace(&mut self.view, self.shown.position().view(self.viewer)?);
+        if self.shown.moves().len() != made {
+            let is_one_step = self.shown.moves().len().abs_diff(made) == 1;
+            self.changed = if is_one_step { Effect::between(&before, &self.view).changed } else { Vec::new() };
+            self.board.look_at(self.changed.last().cloned());
+        }
         Ok(true)
     }
 }

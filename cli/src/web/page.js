@@ -1,4 +1,4 @@
-// Shows the scenes that the server sends, and sends back what is clicked. Only the board is
+// Shows the scenes that the server sends, and sends back what is clicked. Only the pictures are
 // markup, which the server has escaped. All else goes in as text.
 
 /** @typedef {{label: string, cells: string[]}} Pick */
@@ -74,7 +74,8 @@ function showBoard(game) {
 /** @param {any} player @returns {HTMLElement} */
 function playerItem(player) {
   const swatch = element("i", {});
-  swatch.style.background = `rgb(${player.colour.join(" ")})`;
+  if (player.colour) swatch.style.background = `rgb(${player.colour.join(" ")})`;
+  else swatch.hidden = true;
   const details = [player.who && ` (${player.who})`, player.score !== null && `: ${player.score}`, player.won && " wins"];
   return element("li", { className: player.out ? "out" : player.onTurn ? "turn" : "" }, swatch, player.name, ...details.filter(Boolean));
 }
@@ -97,7 +98,8 @@ function showGame(game, before) {
   byId("rules").textContent = game.rules;
   byId("players").replaceChildren(...game.players.map(playerItem));
   byId("history").replaceChildren(...game.history.map((/** @type {string} */ line) => element("li", {}, line)));
-  byId("notes").replaceChildren(...game.notes.flatMap((/** @type {[string, string[]]} */ [heading, items]) => [element("dt", {}, heading), element("dd", {}, items.join(", "))]));
+  byId("notes").replaceChildren(...game.notes.flatMap((/** @type {[string, string[]]} */ [heading, items]) => [element("dt", {}, heading), element("dd", {}, ...items.map((item) => element("span", {}, item)))]));
+  byId("key").replaceChildren(...game.key.map((/** @type {string[]} */ [picture, words]) => element("li", { innerHTML: picture }, words)));
   const others = (game.picks ?? []).filter((/** @type {Pick} */ own) => own.cells.length === 0);
   const choices = others.map((/** @type {Pick} */ own) => button(own.label, () => pick([...game.picked, own.label])));
   if (game.picked.length > 0) choices.unshift(button(`✕ ${game.picked.join(" ")}`, () => pick([])));

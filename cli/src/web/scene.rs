@@ -38,6 +38,7 @@ pub fn scene(room: &Room, seat: Option<usize>, picked: &[String]) -> Outcome<Val
         "handover": table.person_on_turn().filter(|_| seat.is_none() && actor.is_none()).map(|player| game.player_name(player)),
         "players": players.collect::<Vec<_>>(),
         "notes": view.notes(),
+        "key": view.key().into_iter().map(|piece| (piece.svg(), piece.description())).collect::<Vec<_>>(),
         "history": table.recent_moves(viewer, 100),
         "last": table.last_cells(),
         "picked": picked,
