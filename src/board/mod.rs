@@ -11,6 +11,8 @@ pub mod sets;
 mod shape;
 mod steps;
 
+use std::fmt::Write;
+
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
@@ -130,8 +132,11 @@ impl Board {
             (None, _) => "nowhere".into(),
             (Some(point), Some(graph)) => graph.names[point.x as usize - 1].clone(),
             (Some(Point { x, y, .. }), _) if self.is_endless() => format!("{x},{y}"),
-            (Some(Point { x, y, z }), _) if self.is_spatial => format!("{}{y}.{z}", file_name(x)),
-            (Some(Point { x, y, .. }), _) => format!("{}{y}", file_name(x)),
+            (Some(Point { x, y, z }), _) => {
+                let mut name = file_name(x);
+                _ = if self.is_spatial { write!(name, "{y}.{z}") } else { write!(name, "{y}") };
+                name
+            }
         }
     }
 

@@ -32,6 +32,7 @@ impl Point {
 
 /// a … z, aa, ab …
 pub fn file_name(x: i32) -> String {
-    let letter = char::from(b'a' + ((x - 1) % 26) as u8);
-    if x > 26 { format!("{}{letter}", file_name((x - 1) / 26)) } else { letter.to_string() }
+    let (mut name, letter) = (if x > 26 { file_name((x - 1) / 26) } else { String::new() }, ((x - 1) % 26) as u8);
+    name.push(char::from(b'a' + letter));
+    name
 }

@@ -10,7 +10,7 @@ use super::text::Labelled;
 const NARROWEST: usize = 42;
 const WIDEST: usize = 160;
 /// A character is this wide for its height.
-const ASPECT: f64 = 0.4;
+const ASPECT: f64 = 0.38;
 /// How far up and right a point may be moved to keep it from touching another.
 const NUDGES: [(i32, i32); 5] = [(0, 0), (0, 1), (0, -1), (0, 2), (0, -2)];
 

@@ -17,8 +17,8 @@ const INK: &str = "#4a3f2e";
 const STACK_EDGES: usize = 11;
 
 impl View {
-    /// The board as an SVG element. Each cell is a group with the class `cell` and its name in
-    /// `data-cell`. `tint` can give a cell another colour, and a note.
+    /// The board as an SVG element. Each cell is a group on a line of its own, with the class `cell`
+    /// and its name in `data-cell`. `tint` can give a cell another colour, and a note.
     pub fn svg(&self, tint: impl Fn(&CellView) -> Option<(String, String)>) -> String {
         let (spots, mut body) = (self.spots(), String::new());
         for line in &self.lines {
@@ -30,44 +30,35 @@ impl View {
                 points.join(" ")
             );
         }
-        let labels = self.labels();
-        for (index, (cell, [x, y])) in self
-            .cells
-            .iter()
-            .zip(&spots)
-            .enumerate()
-            .filter_map(|(index, (cell, spot))| Some((index, (cell, (*spot)?))))
-        {
+        let (labels, outlines, mut spokes) = (self.labels(), [0, 1].map(|parity| self.outline(parity)), self.spokes());
+        let has_spokes = !spokes.is_empty();
+        for (index, (cell, spot)) in self.cells.iter().zip(&spots).enumerate() {
+            let Some([x, y]) = spot.map(|spot| spot.map(Tenths)) else { continue };
             let (fill, note) = tint(cell).unwrap_or_else(|| (cell.colour.map_or(WOOD.into(), blended), String::new()));
-            let contents: Vec<String> = cell
-                .pieces
-                .iter()
-                .rev()
-                .map(PieceView::description)
-                .chain(Some(note).filter(|note| !note.is_empty()))
-                .collect();
-            let title =
-                if contents.is_empty() { cell.name.clone() } else { format!("{}: {}", cell.name, contents.join(", ")) };
+            let pieces = cell.pieces.iter().rev().map(PieceView::description);
+            let contents = Vec::from_iter(pieces.chain(Some(note).filter(|note| !note.is_empty()))).join(", ");
+            let (name, colon) = (escape(&cell.name), if contents.is_empty() { "" } else { ": " });
+            let outline = &outlines[(cell.coordinates[0] + cell.coordinates[1]) as usize % 2];
             _ = write!(
                 body,
-                r#"<g class="cell" data-cell="{}" transform="translate({x:.1} {y:.1})"><title>{}</title>"#,
-                escape(&cell.name),
-                escape(&title)
-            );
-            _ = write!(
-                body,
-                r#"<path class="ground" d="{}" fill="{}" stroke="{INK}" stroke-width="0.8"/>"#,
-                self.outline(cell),
+                "\n<g class=\"cell\" data-cell=\"{name}\"><title>{name}{colon}{}</title>\
+                 <path class=\"ground\" d=\"M{x} {y}{outline}\" fill=\"{}\" stroke=\"{INK}\"/>",
+                escape(&contents),
                 escape(&fill)
             );
-            body += &self.spokes(index);
-            body += &match &cell.pieces[..] {
-                [] if !labels[index].is_empty() => text(0.0, 0.0, 17.0, INK, &labels[index]),
-                [] if self.tiling == Tiling::Graph => text(0.0, 0.0, 15.0, INK, &cell.name),
-                pieces => self.stack(pieces),
-            };
+            let figures = spokes.remove(&index).unwrap_or_default()
+                + &match &cell.pieces[..] {
+                    [] if !labels[index].is_empty() => text(0.0, 0.0, 17.0, INK, &labels[index]),
+                    [] if self.tiling == Tiling::Graph => text(0.0, 0.0, 15.0, INK, &cell.name),
+                    pieces => stack(pieces, has_spokes),
+                };
+            // A browser paints each transform apart, so empty cells do without one.
+            if !figures.is_empty() {
+                _ = write!(body, r#"<g transform="translate({x} {y})">{figures}</g>"#);
+            }
             body += "</g>";
         }
+        body += "\n";
         let marks = self.coordinates(&spots);
         body.extend(marks.iter().map(|([x, y], label)| text(*x, *y, 13.0, "currentColor", label)));
         let all = || spots.iter().flatten().chain(marks.iter().map(|(spot, _)| spot));
@@ -108,36 +99,27 @@ impl View {
         }
     }
 
-    fn outline(&self, cell: &CellView) -> String {
+    /// A path that starts from the middle of a cell. Triangles point up or down by the `parity` of their coordinates.
+    fn outline(&self, parity: u8) -> String {
         let polygon = |corners: u32, radius: f64, turn: f64| {
             let corner = |index: u32| (f64::from(index) / f64::from(corners) + turn) * std::f64::consts::TAU;
-            let points: Vec<String> = (0..corners)
-                .map(corner)
-                .map(|angle| format!("{:.1} {:.1}", radius * angle.sin(), -radius * angle.cos()))
-                .collect();
-            format!("M{}Z", points.join("L"))
+            let points = (0..corners).map(corner).map(|angle| [radius * angle.sin(), -radius * angle.cos()]);
+            let points: Vec<[f64; 2]> = std::iter::once([0.0; 2]).chain(points).collect();
+            let steps = points
+                .array_windows()
+                .map(|[from, to]| format!("{} {}", Tenths(to[0] - from[0]), Tenths(to[1] - from[1])));
+            format!("m{}z", Vec::from_iter(steps).join(" "))
         };
         match self.tiling {
             Tiling::Squares => polygon(4, UNIT / 2f64.sqrt(), 0.125),
             Tiling::Hexagons => polygon(6, UNIT / 3f64.sqrt(), 0.0),
-            Tiling::Triangles => {
-                polygon(3, UNIT, if (cell.coordinates[0] + cell.coordinates[1]) % 2 == 0 { 0.0 } else { 0.5 })
-            }
-            Tiling::Pyramid | Tiling::Graph => "M-20 0a20 20 0 1 0 40 0a20 20 0 1 0 -40 0".into(),
+            Tiling::Triangles => polygon(3, UNIT, f64::from(parity) / 2.0),
+            Tiling::Pyramid | Tiling::Graph => "m-20 0a20 20 0 1 0 40 0a20 20 0 1 0 -40 0".into(),
         }
     }
 
     /// What a cell keeps per direction is drawn as spokes.
-    fn spokes(&self, cell: usize) -> String {
-        let own = self.variables.iter().filter(|variable| variable.cell == Some(cell));
-        let ways = own.flat_map(|variable| {
-            variable
-                .keys
-                .iter()
-                .chain([&variable.value])
-                .flat_map(|words| words.split(' '))
-                .filter_map(Direction::named)
-        });
+    fn spokes(&self) -> BTreeMap<usize, String> {
         let spoke = |way: Direction| {
             let [dx, dy, _] = way.vector().map(f64::from);
             let (x, y) = if self.tiling == Tiling::Hexagons { (dx - dy / 2.0, dy * 0.87) } else { (dx, dy) };
@@ -148,30 +130,12 @@ impl View {
                 -y * length
             )
         };
-        ways.map(spoke).collect()
-    }
-
-    fn stack(&self, pieces: &[PieceView]) -> String {
-        let Some((top, below)) = pieces.split_last() else { return String::new() };
-        let has_spokes = self.variables.iter().any(|variable| variable.cell.is_some() && variable.keys.len() > 1);
-        // A stack is a column of stripes beside its top piece, from the bottom up.
-        let shown = &below[below.len().saturating_sub(STACK_EDGES)..];
-        let thickness = (34.0 / shown.len() as f64).min(11.0);
-        let stripes = shown.iter().enumerate().map(|(level, piece)| {
-            let y = 17.0 - thickness * (level + 1) as f64;
-            let glyph = if thickness >= 6.0 { text(-13.0, y + thickness / 2.0, thickness.min(8.0), contrast(piece.colour), &piece.glyph) } else { String::new() };
-            format!(r#"<rect x="-18" y="{y:.1}" width="10" height="{thickness:.1}" fill="{}" stroke="{INK}" stroke-width="0.4"/>{glyph}"#, hex(piece.colour))
-        });
-        let (x, radius) = if !below.is_empty() {
-            (5.5, 12.5)
-        } else if has_spokes {
-            (0.0, 11.5)
-        } else {
-            (0.0, 15.5)
-        };
-        let height =
-            if below.is_empty() { String::new() } else { text(13.0, -15.0, 8.5, "#000", &pieces.len().to_string()) };
-        stripes.chain([top.figure(x, radius), height]).collect()
+        let mut spokes = BTreeMap::<usize, String>::new();
+        for (cell, variable) in self.variables.iter().filter_map(|variable| Some((variable.cell?, variable))) {
+            let words = variable.keys.iter().chain([&variable.value]).flat_map(|words| words.split(' '));
+            words.filter_map(Direction::named).for_each(|way| *spokes.entry(cell).or_default() += &spoke(way));
+        }
+        spokes
     }
 
     /// The letters and numbers beside each level.
@@ -206,6 +170,45 @@ impl View {
             .filter(|_| levels.len() > 1)
             .map(|(z, [left, top, _])| ([*left, top - gap], format!("level {z}")));
         files.chain(ranks).chain(titles).collect()
+    }
+}
+
+fn stack(pieces: &[PieceView], has_spokes: bool) -> String {
+    let Some((top, below)) = pieces.split_last() else { return String::new() };
+    // A stack is a column of stripes beside its top piece, from the bottom up.
+    let shown = &below[below.len().saturating_sub(STACK_EDGES)..];
+    let thickness = (34.0 / shown.len() as f64).min(11.0);
+    let stripes = shown.iter().enumerate().map(|(level, piece)| {
+        let y = 17.0 - thickness * (level + 1) as f64;
+        let (colour, ink) = (hex(piece.colour), contrast(piece.colour));
+        let stripe =
+            format!(r#"<rect x="-18" y="{y:.1}" width="10" height="{thickness:.1}" fill="{colour}" stroke="{INK}"/>"#);
+        if thickness < 6.0 {
+            stripe
+        } else {
+            stripe + &text(-13.0, y + thickness / 2.0, thickness.min(8.0), ink, &piece.glyph)
+        }
+    });
+    let (x, radius) = if !below.is_empty() {
+        (5.5, 12.5)
+    } else if has_spokes {
+        (0.0, 11.5)
+    } else {
+        (0.0, 15.5)
+    };
+    let height =
+        if below.is_empty() { String::new() } else { text(13.0, -15.0, 8.5, "#000", &pieces.len().to_string()) };
+    stripes.chain([top.figure(x, radius), height]).collect()
+}
+
+/// A length to a tenth, which prints much faster than a float.
+struct Tenths(f64);
+
+impl std::fmt::Display for Tenths {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let tenths = (self.0.abs() * 10.0).round() as u64;
+        write!(f, "{}{}", if self.0 < 0.0 && tenths > 0 { "-" } else { "" }, tenths / 10)?;
+        if tenths.is_multiple_of(10) { Ok(()) } else { write!(f, ".{}", tenths % 10) }
     }
 }
 

@@ -46,14 +46,22 @@ impl Game {
 
     /// The verb of `chosen`, and then each of its arguments.
     pub fn words(&self, chosen: Move) -> Vec<String> {
-        let verb = self.checked().verbs.get(chosen.signature()).map_or("?", |signature| &signature.name);
-        let arguments = self.arguments(chosen).map(|(ty, value)| spell(self.checked(), self.board(), ty, value));
-        std::iter::once(verb.to_owned()).chain(arguments).collect()
+        std::iter::once(self.verb(chosen).to_owned()).chain(self.spelt_arguments(chosen)).collect()
+    }
+
+    fn verb(&self, chosen: Move) -> &str {
+        self.checked().verbs.get(chosen.signature()).map_or("?", |signature| &signature.name)
+    }
+
+    fn spelt_arguments(&self, chosen: Move) -> impl Iterator<Item = String> {
+        self.arguments(chosen).map(|(ty, value)| spell(self.checked(), self.board(), ty, value))
     }
 
     /// `chosen` as it is written, such as `move a1 b2`.
     pub fn text(&self, chosen: Move) -> String {
-        self.words(chosen).join(" ")
+        const USUAL_LENGTH: usize = 24;
+        let verb = String::with_capacity(USUAL_LENGTH) + self.verb(chosen);
+        self.spelt_arguments(chosen).fold(verb, |text, word| text + " " + &word)
     }
 
     /// For each argument of `chosen`, the names of the cells that it stands for: one for a cell,

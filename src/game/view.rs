@@ -178,13 +178,18 @@ impl Position {
 
     /// What `viewer` may know of this position. [`Match::view`](crate::Match::view) adds the history.
     pub fn view(&self, viewer: Viewer) -> Result<View, Error> {
+        let (game, mut view) = (&self.game, self.view_of_board(viewer)?);
+        if !game.has_secrets() || viewer.knows_choice_of(self.mover()) {
+            view.moves = self.moves()?.into_iter().map(|own| game.text(own)).collect();
+            view.moves.sort_unstable();
+            view.forms.retain(|form| view.moves.iter().any(|text| text.split(' ').next() == form.split(' ').next()));
+        }
+        Ok(view)
+    }
+
+    /// The same without the legal moves, which can be many.
+    pub fn view_of_board(&self, viewer: Viewer) -> Result<View, Error> {
         let (game, board, cells) = (&self.game, self.game.board(), self.shown_cells());
-        let knows_moves = !game.has_secrets() || viewer.knows_choice_of(self.mover());
-        let mut moves: Vec<String> =
-            if knows_moves { self.moves()?.into_iter().map(|own| game.text(own)).collect() } else { Vec::new() };
-        moves.sort_unstable();
-        let mut forms = self.forms();
-        forms.retain(|form| !knows_moves || moves.iter().any(|text| text.split(' ').next() == form.split(' ').next()));
         let knows_scores = !game.has_secrets() || viewer == Viewer::Referee || self.turn() == Turn::Over;
         let (scores, playing) = (self.scores()?.filter(|_| knows_scores), self.playing());
         let has_owners = game.checked().attributes.iter().any(|attribute| attribute.values.ty == Type::Player);
@@ -202,8 +207,8 @@ impl Position {
             .map(|line| line.cells.iter().filter_map(|cell| cells.binary_search(cell).ok()).collect());
         Ok(View {
             turn: self.turn(),
-            forms,
-            moves,
+            forms: self.forms(),
+            moves: Vec::new(),
             players: players.collect(),
             tiling: board.shape.tiling,
             is_endless: board.is_endless(),

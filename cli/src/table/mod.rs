@@ -137,7 +137,8 @@ impl Table {
     }
 
     fn record_move(&mut self, chosen: Move, will_be_shown: bool) -> Outcome {
-        let view = |played: &Match| will_be_shown.then(|| played.position().view(Viewer::Spectator).ok()).flatten();
+        let view =
+            |played: &Match| will_be_shown.then(|| played.position().view_of_board(Viewer::Spectator).ok()).flatten();
         let (was_a_choice, before) = (self.has_choice()?, view(&self.played));
         self.played.play(chosen)?;
         let effect = before.zip(view(&self.played)).map(|(before, after)| Effect::between(&before, &after));

@@ -27,8 +27,9 @@ fn steps(game: &Game, chosen: Move) -> Vec<(String, Vec<String>)> {
 
 /// What can follow the labels in `picked`.
 pub fn next_picks(position: &Position, picked: &[String]) -> Outcome<Vec<Pick>> {
-    let (mut picks, mut places): (Vec<Pick>, _) = (Vec::new(), std::collections::HashMap::new());
-    for chosen in position.moves()? {
+    let moves = position.moves()?;
+    let (mut picks, mut places): (Vec<Pick>, _) = (Vec::new(), std::collections::HashMap::with_capacity(moves.len()));
+    for chosen in moves {
         let mut steps = steps(position.game(), chosen);
         if steps.len() <= picked.len() || steps.iter().zip(picked).any(|((label, _), own)| label != own) {
             continue;

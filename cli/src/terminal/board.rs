@@ -6,6 +6,8 @@ use ratatui::layout::{Position, Rect};
 use ratatui::style::{Color, Modifier, Style};
 use unicode_width::UnicodeWidthStr;
 
+const PICKED: [u8; 3] = [0x7c, 0xc4, 0xff];
+
 /// The cells to stand out, by name.
 #[derive(Default)]
 pub struct Marks {
@@ -82,19 +84,16 @@ impl Board {
                 continue;
             };
             let is_legal = marks.legal.contains(&cell.name);
-            let mut style = match (cell.pieces.last(), cell.colour) {
+            let style = match (cell.pieces.last(), cell.colour) {
+                _ if marks.picked.contains(&cell.name) && super::has_colour() => swatch(PICKED).italic(),
+                _ if marks.picked.contains(&cell.name) => Style::new().reversed(),
                 (Some(top), _) => swatch(top.colour),
-                _ if is_legal => tinted(Color::Green).add_modifier(Modifier::BOLD),
+                _ if is_legal => tinted(Color::Green).bold(),
                 (None, Some([red, green, blue])) => tinted(Color::Rgb(red, green, blue)),
                 (None, None) => Style::new(),
             };
             let is_plain = placed.text == ".";
-            for (applies, modifier) in [
-                (is_legal && !is_plain, Modifier::UNDERLINED),
-                (marks.picked.contains(&cell.name), Modifier::REVERSED | Modifier::ITALIC),
-            ] {
-                style = if applies { style.add_modifier(modifier) } else { style };
-            }
+            let style = if is_legal && !is_plain { style.underlined() } else { style };
             let (end, _) = buffer.set_stringn(
                 at.x,
                 at.y,

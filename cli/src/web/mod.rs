@@ -142,8 +142,9 @@ async fn news(State(shared): State<Arc<Shared>>, Query(caller): Query<Caller>) -
 
 async fn act(State(shared): State<Arc<Shared>>, Query(caller): Query<Caller>, Json(action): Json<Action>) -> Response {
     answer(shared, caller.seat, move |room, seat| {
-        let picked = room.act(seat, action)?;
-        scene::scene(room, seat, &picked).map(Json)
+        let (version, picked) = (room.version, room.act(seat, action)?);
+        // A change reaches this page as news, like any other page.
+        (room.version == version).then(|| scene::scene(room, seat, &picked)).transpose().map(Json)
     })
     .await
 }

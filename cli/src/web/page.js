@@ -37,7 +37,7 @@ function complain(error) {
 /** @param {object} action @returns {Promise<void>} */
 function act(action) {
   const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(action) };
-  return ask("act?", request).then((response) => response.json()).then(show).catch(complain);
+  return ask("act?", request).then((response) => response.json()).then((next) => next && show(next)).catch(complain);
 }
 
 /** @param {string[]} picked */
@@ -54,20 +54,40 @@ async function pickCell(name) {
   if (find()) await pick([...scene.game.picked, find().label]);
 }
 
+/** The picture line by line, and the element of each line between the first and the last. */
+let drawn = { lines: /** @type {string[]} */ ([]), cells: /** @type {any[]} */ ([]) };
+
+/** Draws only the cells that have changed, which on a large board is many times faster. @param {string} picture */
+function drawBoard(picture) {
+  const lines = picture.split("\n");
+  const opening = (/** @type {string} */ line) => line.slice(0, line.indexOf(">") + 1);
+  const changed = [...lines.keys()].filter((index) => lines[index] !== drawn.lines[index]);
+  const isCell = (/** @type {number} */ index) => drawn.cells[index - 1] && opening(lines[index]) === opening(drawn.lines[index]);
+  if (lines.length === drawn.lines.length && changed.every(isCell)) {
+    for (const index of changed) drawn.cells[index - 1].innerHTML = lines[index].slice(opening(lines[index]).length, -"</g>".length);
+  } else {
+    byId("board").innerHTML = picture;
+    drawn.cells = [...byId("board").querySelectorAll(".cell")];
+    for (const cell of drawn.cells) cell.cellName = cell.dataset.cell;
+  }
+  drawn.lines = lines;
+}
+
 /** @param {any} game */
 function showBoard(game) {
-  const board = byId("board");
-  const focused = /** @type {any} */ (document.activeElement)?.dataset?.cell;
-  if (board.markup !== game.board) board.innerHTML = board.markup = game.board;
+  const focused = /** @type {any} */ (document.activeElement)?.cellName;
+  drawBoard(game.board);
+  const { cells } = drawn;
   const legal = new Set((game.picks ?? []).flatMap((/** @type {Pick} */ own) => own.cells));
-  const cells = [...board.querySelectorAll(".cell")];
-  const home = cells.find((cell) => cell.dataset.cell === focused) ?? cells.find((cell) => legal.has(cell.dataset.cell)) ?? cells[0];
+  const home = cells.find((cell) => cell.cellName === focused) ?? cells.find((cell) => legal.has(cell.cellName)) ?? cells[0];
   for (const cell of cells) {
-    const name = cell.dataset.cell;
-    cell.setAttribute("class", ["cell", legal.has(name) && "legal", game.picked.includes(name) && "picked", game.last.includes(name) && "last"].filter(Boolean).join(" "));
+    const name = cell.cellName;
+    const classes = `cell${legal.has(name) ? " legal" : ""}${game.picked.includes(name) ? " picked" : ""}${game.last.includes(name) ? " last" : ""}`;
+    if (cell.classes !== classes) cell.setAttribute("class", (cell.classes = classes));
   }
+  for (const cell of byId("board").querySelectorAll("[tabindex]")) if (cell !== home) cell.removeAttribute("tabindex");
   home?.setAttribute("tabindex", "0");
-  board.classList.toggle("everywhere", legal.size > cells.length / 2);
+  byId("board").classList.toggle("everywhere", legal.size > cells.length / 2);
   if (focused) home?.focus({ preventScroll: true });
 }
 
@@ -76,8 +96,8 @@ function playerItem(player) {
   const swatch = element("i", {});
   if (player.colour) swatch.style.background = `rgb(${player.colour.join(" ")})`;
   else swatch.hidden = true;
-  const details = [player.who && ` (${player.who})`, player.score !== null && `: ${player.score}`, player.won && " wins"];
-  return element("li", { className: player.out ? "out" : player.onTurn ? "turn" : "" }, swatch, player.name, ...details.filter(Boolean));
+  const details = [player.who && ` (${player.who})`, player.score !== null && `: ${player.score}`, player.has_won && " wins"];
+  return element("li", { className: player.is_out ? "out" : player.is_on_turn ? "turn" : "" }, swatch, player.name, ...details.filter(Boolean));
 }
 
 /** @param {GameOption} option @returns {HTMLElement} */
