@@ -45,10 +45,14 @@ impl Direction {
         compass.map_or([0, 0, dz], |point| [COMPASS[point].1, COMPASS[point].2, dz])
     }
 
+    #[inline]
     pub fn opposite(self) -> Direction {
+        if usize::from(self.0) < Direction::FLAT {
+            return Direction(self.0 ^ 4);
+        }
         let (compass, dz) = self.parts();
-        let first = [18, 0, 9][(1 - dz) as usize];
-        Direction(compass.map_or(first.max(1) - 1, |point| first + (point as u8 + 4) % 8))
+        let first = if dz > 0 { 18 } else { 9 };
+        Direction(compass.map_or(first - 1, |point| first + (point as u8 + 4) % 8))
     }
 
     /// Whether it leads to later cells in their order, which makes it the name of its axis.

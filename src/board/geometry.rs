@@ -16,14 +16,18 @@ fn cross(a: Position, b: Position) -> Position {
     [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
 }
 
-/// How far `point` lies to the left of the way from `from` to `to`, seen from above.
-fn left_of(from: Position, to: Position, point: Position) -> f64 {
-    cross(minus(to, from), minus(point, from))[2] / (to[0] - from[0]).hypot(to[1] - from[1])
+/// A function of how far a point lies to the left of the way from `from` to `to`, seen from above.
+fn left_of(from: Position, to: Position) -> impl Fn(Position) -> f64 {
+    let [dx, dy, _] = minus(to, from);
+    let scale = length_squared([dx, dy, 0.0]).sqrt().recip();
+    move |point| (dx * (point[1] - from[1]) - dy * (point[0] - from[0])) * scale
 }
 
 impl Board {
+    #[inline]
     pub fn position(&self, cell: Cell) -> Position {
-        self.point(cell).map_or([0.0; 3], |point| self.shape.position(point))
+        let work_out = || self.point(cell).map_or([0.0; 3], |point| self.shape.position(point));
+        self.positions.get(cell as usize).copied().unwrap_or_else(work_out)
     }
 
     /// On a tiling, no point within reach is this near a line without being on it.
@@ -58,7 +62,7 @@ impl Board {
         let half = |ordered: &mut dyn Iterator<Item = &Position>| {
             let mut chain: Vec<Position> = Vec::new();
             for &next in ordered {
-                while matches!(chain[..], [.., before, last] if left_of(before, next, last) > -self.tolerance()) {
+                while matches!(chain[..], [.., before, last] if left_of(before, next)(last) > -self.tolerance()) {
                     chain.pop();
                 }
                 chain.push(next);
@@ -76,12 +80,12 @@ impl Board {
             let values = outline.iter().map(|corner| corner[axis]);
             values.clone().fold(f64::MAX, f64::min) - tolerance..=values.fold(f64::MIN, f64::max) + tolerance
         });
+        let corners = outline.iter().zip(outline.iter().cycle().skip(1)).filter(|_| outline.len() > 1);
+        let sides: Vec<_> = corners.map(|(&from, &to)| left_of(from, to)).collect();
         self.cells.iter().copied().filter(move |&cell| {
             let position = self.position(cell);
-            let mut sides = outline.iter().zip(outline.iter().cycle().skip(1));
-            bounds[0].contains(&position[0])
-                && bounds[1].contains(&position[1])
-                && (outline.len() == 1 || sides.all(|(&from, &to)| left_of(from, to, position) >= -tolerance))
+            let is_in_box = bounds[0].contains(&position[0]) & bounds[1].contains(&position[1]);
+            sides.iter().fold(is_in_box, |is_inside, side| is_inside & (side(position) >= -tolerance))
         })
     }
 

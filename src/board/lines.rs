@@ -78,7 +78,7 @@ impl Board {
 
     /// Reports the length of the unbroken run of `set` through `cell` along each axis that has a
     /// direction in `along`. A run is of different cells, also round a ring.
-    #[inline]
+    #[inline(always)]
     pub fn runs_through(&self, set: &[u64], cell: Cell, along: u64, mut report: impl FnMut(u64)) {
         let holds = |cell: &Cell| self.sets.contains(set, *cell);
         if !holds(&cell) {
@@ -95,14 +95,19 @@ impl Board {
             return;
         }
         for axis in Direction::among(along) {
-            let (ahead, last) =
-                self.ray(cell, axis).take_while(holds).fold((0, cell), |(count, _), next| (count + 1, next));
-            let is_whole_ring = self.step(last, axis) == cell;
-            report(
-                1 + ahead
-                    + if is_whole_ring { 0 } else { self.ray(cell, axis.opposite()).take_while(holds).count() as u64 },
-            );
+            let (ahead, stop) = self.walk(set, cell, axis);
+            report(1 + ahead + if stop == cell { 0 } else { self.walk(set, cell, axis.opposite()).0 });
         }
+    }
+
+    /// How many members of `set` follow `from` in a row, and the cell after them.
+    #[inline(always)]
+    fn walk(&self, set: &[u64], from: Cell, way: Direction) -> (u64, Cell) {
+        let (mut length, mut next) = (0, self.step(from, way));
+        while self.sets.contains(set, next) && next != from {
+            (length, next) = (length + 1, self.step(next, way));
+        }
+        (length, next)
     }
 
     /// The cells of the shortest way along one line from `from` to `to`, without those two.

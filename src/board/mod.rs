@@ -12,7 +12,6 @@ mod shape;
 mod steps;
 
 use std::fmt::Write;
-
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
@@ -51,6 +50,7 @@ pub struct Board {
     pub lines: Vec<Line>,
     pub regions: Vec<Region>,
     points: Vec<Option<Point>>,
+    positions: Vec<[f64; 3]>,
     numbers: FxHashMap<Point, Cell>,
     /// By cell, `nowhere` included, and then by direction.
     steps: Vec<u16>,
@@ -83,6 +83,7 @@ impl Board {
             shape,
             cells,
             points,
+            positions: Vec::new(),
             all: Vec::new(),
             lines: Vec::new(),
             regions: Vec::new(),
@@ -93,6 +94,7 @@ impl Board {
         };
         if !board.is_endless() {
             board.all = board.sets.collect(board.cells.iter().copied());
+            board.positions = (0..nowhere).map(|cell| board.position(cell)).collect();
             board.find_steps();
             board.find_lines();
             board.find_regions();

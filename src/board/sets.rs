@@ -46,6 +46,19 @@ pub fn bits(mut word: u64) -> impl Iterator<Item = u64> + Clone {
     })
 }
 
+/// The bits of `set` that have another `distance` places below them.
+#[inline(always)]
+pub fn overlap(set: &[u64], distance: usize, out: &mut [u64]) {
+    let (whole, bits) = ((distance / 64).min(set.len()), distance % 64);
+    let (skipped, out) = out[..set.len()].split_at_mut(whole);
+    skipped.iter_mut().for_each(|word| *word = 0);
+    let Some((first, rest)) = out.split_first_mut() else { return };
+    *first = set[whole] & set[0] << bits;
+    for ((out, own), [lower, upper]) in rest.iter_mut().zip(&set[whole + 1..]).zip(set.array_windows()) {
+        *out = own & (upper << bits | lower >> 1 >> (63 - bits));
+    }
+}
+
 fn pairs(set: &[u64]) -> &[[u64; 2]] {
     &set[1..].as_chunks().0[..set[0] as usize]
 }
@@ -54,11 +67,12 @@ fn pairs(set: &[u64]) -> &[[u64; 2]] {
 #[inline(always)]
 fn find(pairs: &[[u64; 2]], number: u64) -> Option<u64> {
     let (first, last) = (pairs.first()?[0], pairs.last()?[0]);
-    match pairs.get((number.wrapping_sub(first) >> (super::ENDLESS_BITS - 6)) as usize) {
-        Some(&[own, word]) if own == number => Some(word),
-        _ if number < first || number > last => None,
-        _ => pairs.binary_search_by_key(&number, |pair| pair[0]).ok().map(|index| pairs[index][1]),
+    let [own, word] = pairs[((number.wrapping_sub(first) >> (super::ENDLESS_BITS - 6)) as usize).min(pairs.len() - 1)];
+    // One branch that is seldom taken is faster than three that depend on the cell.
+    if u8::from(own != number) + u8::from(first <= number) + u8::from(number <= last) == 3 {
+        return pairs.binary_search_by_key(&number, |pair| pair[0]).ok().map(|index| pairs[index][1]);
     }
+    Some(std::hint::select_unpredictable(own == number, word, 0))
 }
 
 impl SetFormat {
@@ -160,6 +174,16 @@ impl SetFormat {
             return;
         }
         let (a, b, mut count) = (pairs(a), pairs(b), 0);
+        if op.apply(0, u64::MAX) == 0 {
+            // Unlike the steps of a merge, these do not wait for one another.
+            for &[number, own] in a {
+                let word = op.apply(own, find(b, number).unwrap_or(0));
+                (out[1 + 2 * count], out[2 + 2 * count]) = (number, word);
+                count += usize::from(word != 0);
+            }
+            out[0] = count as u64;
+            return;
+        }
         let (mut in_a, mut in_b) = (0, 0);
         while (in_a < a.len() || in_b < b.len()) && count < ENDLESS_STRETCHES {
             let ([first, own], [second, other]) =

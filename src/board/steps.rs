@@ -25,7 +25,7 @@ impl Board {
     }
 
     /// The next cell in `direction`, or `nowhere`.
-    #[inline]
+    #[inline(always)]
     pub fn step(&self, cell: Cell, direction: Direction) -> Cell {
         if self.is_endless() {
             return self.step_by_points(cell, direction);
@@ -121,21 +121,23 @@ impl Board {
     }
 
     /// A word is part of one column, so it spreads to three words, and seldom over their ends.
+    #[inline(always)]
     fn step_sparse(&self, words: impl Iterator<Item = (u64, u64)>, directions: u64, out: &mut [u64]) {
         const COLUMN_WORDS: u64 = (1 << ENDLESS_BITS) / 64;
         const EVEN_BITS: u64 = 0x5555_5555_5555_5555;
-        let (mut allowed, is_tiled) = ([[0u64; 3]; 3], self.shape.tiling == Tiling::Triangles);
-        for [dx, dy, _] in
-            Direction::among(directions).map(Direction::vector).filter(|[dx, dy, _]| !is_tiled || dx * dy == 0)
-        {
-            allowed[(dx + 1) as usize][(dy + 1) as usize] = u64::MAX;
-        }
+        /// The index of the direction for each step across, and then each step up.
+        const WAYS: [[u64; 3]; 3] = [[5, 6, 7], [4, 63, 0], [3, 2, 1]];
+        let is_tiled = self.shape.tiling == Tiling::Triangles;
+        // The directions with even indices are those that are not diagonal.
+        let directions = directions & if is_tiled { 0x55 } else { 0xff };
         for (number, word) in words {
             let pointing_up = if (number / COLUMN_WORDS).is_multiple_of(2) { EVEN_BITS } else { !EVEN_BITS };
             let (sinks, rises) = if is_tiled { (word & pointing_up, word & !pointing_up) } else { (word, word) };
             for (column, [down, level, up]) in
-                [number.wrapping_sub(COLUMN_WORDS), number, number + COLUMN_WORDS].into_iter().zip(allowed)
+                [number.wrapping_sub(COLUMN_WORDS), number, number + COLUMN_WORDS].into_iter().zip(WAYS)
             {
+                let allowed = |way: u64| (directions >> way & 1).wrapping_neg();
+                let (down, level, up) = (allowed(down), allowed(level), allowed(up));
                 let (down, up) = (sinks & down, rises & up);
                 let (below, above) = (
                     if column.is_multiple_of(COLUMN_WORDS) { 0 } else { down << 63 },
@@ -148,7 +150,7 @@ impl Board {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_word(&self, out: &mut [u64], number: u64, word: u64) {
         if word != 0 && number < self.nowhere.div_ceil(64) {
             self.sets.change(out, SetOp::Union, number, word);

@@ -5,7 +5,7 @@
 
 use super::memory::{Context, offset, words_at};
 use super::word::nth_bit;
-use crate::board::sets::SetOp;
+use crate::board::sets::{self, SetOp};
 use crate::board::{Board, Cell, Direction, Point};
 
 pub type KernelFunction = extern "C" fn(&mut Context, u64, u64, u64, u64, u64) -> u64;
@@ -64,7 +64,25 @@ macro_rules! kernel {
     };
 }
 
-/// Lets `fill` add to an empty set at `out`, given the sets at `inputs`.
+/// Lets `write` make a set at `out`, given the sets at `inputs`.
+#[inline(always)]
+fn overwrite<const N: usize>(
+    context: &mut Context,
+    inputs: [u64; N],
+    out: u64,
+    write: impl FnOnce(&Board, [&[u64]; N], &mut [u64]),
+) -> u64 {
+    let (below, set) = context.work.scratch.split_at_mut(out as usize);
+    // `map` would not be inlined into the builds for newer processors.
+    let mut sets = [&[][..]; N];
+    for (set, address) in sets.iter_mut().zip(inputs) {
+        *set = words_at(address, [context.state, below, &context.fixed.tables]);
+    }
+    write(&context.fixed.board, sets, set);
+    out
+}
+
+/// The same, for a `fill` that adds to an empty set.
 #[inline(always)]
 fn build<const N: usize>(
     context: &mut Context,
@@ -72,11 +90,8 @@ fn build<const N: usize>(
     out: u64,
     fill: impl FnOnce(&Board, [&[u64]; N], &mut [u64]),
 ) -> u64 {
-    let (below, set) = context.work.scratch.split_at_mut(out as usize);
-    let board = &context.fixed.board;
-    board.sets.clear(set);
-    fill(board, inputs.map(|address| words_at(address, [context.state, below, &context.fixed.tables])), set);
-    out
+    context.fixed.board.sets.clear(&mut context.work.scratch[out as usize..]);
+    overwrite(context, inputs, out, fill)
 }
 
 #[inline]
@@ -90,19 +105,25 @@ fn members<'c>(context: &'c Context, set: u64) -> impl Iterator<Item = Cell> + C
 }
 
 /// Reports the runs through `cell`, or all the runs of the set if that is `nowhere`.
-#[inline]
+#[inline(always)]
 fn each_run(context: &Context, [set, cell, along, ..]: [u64; 5], mut report: impl FnMut(u64)) {
     let (board, words) = (&context.fixed.board, context.words(set));
     if cell != board.nowhere {
         return board.runs_through(words, cell, along, report);
     }
-    members(context, set).for_each(|member| board.runs_through(words, member, along, &mut report));
+    for member in members(context, set) {
+        board.runs_through(words, member, along, &mut report);
+    }
 }
 
 // Sets
 
 kernel!(COMBINE, Set, false, |context, [a, b, op, _, out]| {
-    build(context, [a, b], out, |board, [a, b], out| board.sets.combine(SetOp::ALL[op as usize], a, b, out))
+    overwrite(context, [a, b], out, |board, [a, b], out| board.sets.combine(SetOp::ALL[op as usize], a, b, out))
+});
+// The members of a dense set that have another member `distance` numbers before them.
+kernel!(OVERLAP, Set, false, |context, [set, distance, _, _, out]| {
+    overwrite(context, [set], out, |board, [set], out| sets::overlap(board.sets.used(set), distance as usize, out))
 });
 kernel!(COUNT, Word, false, |context, [set, ..]| context.fixed.board.sets.count(context.words(set)));
 kernel!(CONTAINS, Word, false, |context, [set, cell, ..]| u64::from(

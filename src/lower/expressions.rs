@@ -198,6 +198,7 @@ impl<'a> Lowerer<'a> {
             (Operator::Plus, _) => return self.combine_sets(SetOp::Union, a, b, span),
             (Operator::Minus, _) => return self.combine_sets(SetOp::Without, a, b, span),
             (Operator::Both, _) => return self.combine_sets(SetOp::Common, a, b, span),
+            (Operator::Within, _) if let Some(holds) = self.within_one_by_one(&a, &b, span)? => holds,
             _ => {
                 let odd_ones = self.combine_sets(
                     if operator == Operator::Within { SetOp::Without } else { SetOp::Differ },

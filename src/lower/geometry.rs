@@ -46,7 +46,10 @@ impl<'a> Lowerer<'a> {
             }
             Builtin::Connected => Value::Word(self.connected(&given.cells(0), span)?),
             Builtin::Flood => Value::Cells(self.flood(given.cells(0), &given.cells(1), span)?),
-            Builtin::Aligned => self.kernel(&kernels::ALIGNED, &[set(0)], ty, span)?,
+            Builtin::Aligned => match self.share_a_line(&given.cells(0), span)? {
+                Some(is_aligned) => Value::Word(is_aligned),
+                None => self.kernel(&kernels::ALIGNED, &[set(0)], ty, span)?,
+            },
             Builtin::Collinear => self.kernel(&kernels::COLLINEAR, &[set(0)], ty, span)?,
             Builtin::Hull => self.kernel(&kernels::HULL, &[set(0)], ty, span)?,
             Builtin::DistanceSquared => {

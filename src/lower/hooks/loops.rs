@@ -1,12 +1,35 @@
-//! Short loops that seldom do anything.
+//! Short loops that seldom do anything, or seldom get far.
 
 use crate::check::tree::{Clause, Stmt, StmtKind};
-use crate::diagnostic::Fallible;
-use crate::ir::LoopKind;
+use crate::diagnostic::{Fallible, Span};
+use crate::ir::{LoopKind, Operand};
 use crate::lower::Lowerer;
 use crate::lower::value::Value;
 
 impl<'a> Lowerer<'a> {
+    /// On an endless board a cell takes a call to look up, so `within` stops at the first that is missing.
+    pub(in crate::lower) fn within_one_by_one(
+        &mut self,
+        part: &Value,
+        whole: &Value,
+        span: Span,
+    ) -> Fallible<Option<Operand>> {
+        let (Value::Cells(part), Value::Cells(whole)) = (part, whole) else { return Ok(None) };
+        if !self.board.is_endless() || !self.is_hooked() || part.members().is_none() || whole.pending() > 0 {
+            return Ok(None);
+        }
+        let (holds, done) = (self.b.variable(), self.b.label());
+        self.b.set(holds, false);
+        self.for_any_order(part, LoopKind::Reads, span, &mut |this, cell| {
+            let is_in = this.contains(whole, cell, span)?;
+            this.b.guard(is_in, done);
+            Ok(())
+        })?;
+        self.b.set(holds, true);
+        self.b.enter(done);
+        Ok(Some(self.b.get(holds)))
+    }
+
     /// Asks the condition of a loop about each known item in a row, and enters the loop, whose body
     /// is written out only once, at the first for which it holds. Says whether it applied.
     pub(in crate::lower) fn seldom_loop(

@@ -1,5 +1,6 @@
 //! Fast paths. Each gives a *shape* of rule better code, and none changes a result.
 
+mod alignment;
 mod caches;
 mod line_masks;
 mod loops;

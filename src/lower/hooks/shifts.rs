@@ -7,9 +7,10 @@ use crate::board::{Direction, Shift};
 use crate::check::builtins::Builtin;
 use crate::check::tree::{Expr, ExprKind};
 use crate::diagnostic::{Fallible, Span};
-use crate::ir::Operand;
 use crate::ir::word::Binary;
+use crate::ir::{Operand, kernels};
 use crate::lower::Lowerer;
+use crate::lower::constants::{Argument, number};
 use crate::lower::value::Cells;
 use crate::syntax::ast::Operator;
 
@@ -98,22 +99,27 @@ impl<'a> Lowerer<'a> {
             self.board.ray(cell, axis.opposite()).take(length as usize - 1).count() == length as usize - 1
         });
         let fitting = if self.board.is_endless() { self.no_cells().complement() } else { self.listed_cells(fitting) };
-        let plain = self
-            .register_words()
-            .and_then(|_| if let [only] = self.board.shifts(Some(axis)) { Some(only.distance) } else { None });
+        let plain = match self.board.shifts(Some(axis)) {
+            [only] if only.distance > 0 => Some(only.distance),
+            _ => None,
+        };
         let (mut ends, mut covered) = (self.evaluated(set, span)?, 1);
         while covered < length {
             // Where a step is one shift, strays that cross an edge are all removed by `fitting`.
-            let steps = if self.register_words().is_some() { covered.min(length - covered) } else { 1 };
-            let moved = match plain {
-                Some(distance) => {
+            let is_in_registers = self.register_words().is_some();
+            let steps = if is_in_registers || plain.is_some() { covered.min(length - covered) } else { 1 };
+            let longer = match plain.map(|distance| distance * steps as i64) {
+                Some(distance) if is_in_registers => {
                     let words = self.words(&ends, span)?;
-                    let moved = self.shift_words(&words, distance * steps as i64);
-                    self.of_words(moved, usize::MAX)
+                    let moved = self.shift_words(&words, distance);
+                    self.combine(SetOp::Common, ends, self.of_words(moved, usize::MAX), span)?
                 }
-                None => self.step(&ends, axis.index().into(), steps.into(), span)?,
+                Some(distance) => self.kernel_set(&kernels::OVERLAP, &[Argument::Set(ends), number(distance)], span)?,
+                None => {
+                    let moved = self.step(&ends, axis.index().into(), steps.into(), span)?;
+                    self.combine(SetOp::Common, ends, moved, span)?
+                }
             };
-            let longer = self.combine(SetOp::Common, ends, moved, span)?;
             (ends, covered) = (self.evaluated(&longer, span)?, covered + steps);
         }
         self.combine(SetOp::Common, ends, fitting, span)
