@@ -32,7 +32,8 @@ pub type Cell = u64;
 
 /// On an endless board a cell's number is made of its coordinates, each in this many bits.
 pub const ENDLESS_BITS: u32 = 14;
-/// The origin is in the middle of a word, so that small games keep to one word a column. It is even, which keeps the parity of coordinates.
+/// The origin is in the middle of a word, so that small games keep to one word a column.
+/// It is even, which keeps the parity of coordinates.
 const ENDLESS_ORIGIN: i32 = (1 << (ENDLESS_BITS - 1)) + 32;
 
 #[derive(Debug)]

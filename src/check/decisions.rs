@@ -69,14 +69,16 @@ impl Checker<'_> {
                 let item = clause.values.ty.item().unwrap_or(Type::Unknown);
                 if !item.is_scalar() || item == Type::Nothing {
                     let message = format!("a move cannot name one out of {}", checker.describe(&clause.values.ty));
-                    let hint = "an argument is a cell, a number, a direction, a player, a file, rank or tower, or a value of an enumeration";
+                    let hint = "an argument is a cell, a number, a direction, a player, a file, rank or tower, \
+                                or a value of an enumeration";
                     checker.problems.push(Problem::new(Code::Type, clause.values.span, message).hint(hint));
                 }
                 types.push(item);
                 arguments.push(clause);
             }
             Verb {
-                signature: checker.signature(VerbSignature { name: written.name.text.clone(), arguments: types }, written),
+                signature: checker
+                    .signature(VerbSignature { name: written.name.text.clone(), arguments: types }, written),
                 span: written.name.span,
                 arguments,
                 condition: written.condition.as_ref().map(|condition| checker.typed(condition, &Type::Bool)),

@@ -91,7 +91,10 @@ impl Checker<'_> {
                 left.span,
                 format!("`in` asks about one value, and this is {}", self.describe(&left.ty)),
             );
-            return Err(problem.hint("`any(a & b)` asks whether some member is in it; `a within b` asks about all, and holds if `a` is empty"));
+            return Err(problem.hint(
+                "`any(a & b)` asks whether some member is in it; \
+                 `a within b` asks about all, and holds if `a` is empty",
+            ));
         }
         Ok(match item.common(&left.ty).filter(|wider| *wider != item && wider.is_member()) {
             Some(wider) => (wider.clone(), Type::set_of(wider), Type::Bool),

@@ -12,6 +12,7 @@ mod reading;
 mod refusal;
 mod rules;
 mod view;
+mod viewing;
 
 pub use instance::{Engine, Game, GameOption};
 pub(crate) use machine::Backend;

@@ -9,7 +9,7 @@ use crate::board::Cell;
 use crate::board::sets::{SetFormat, SetOp};
 use crate::diagnostic::{Code, Fallible, Problem, Span};
 use crate::ir::word::{Binary, Unary};
-use crate::ir::{Address, Operand, Space, Width, kernels};
+use crate::ir::{Operand, kernels};
 use crate::limits;
 
 /// Sets of up to this many words are worked on in registers, and larger ones by kernels.
@@ -50,7 +50,7 @@ impl Lowerer<'_> {
         Cells::new(Form::Known(vec![0; if self.board.is_endless() { 1 } else { self.board.sets.capacity() }].into()), 0)
     }
 
-    fn all_cells(&self) -> Cells {
+    pub(super) fn all_cells(&self) -> Cells {
         self.known_cells(self.board.all.clone().into())
     }
 
@@ -175,7 +175,7 @@ impl Lowerer<'_> {
         Ok(Cells { most: combined.most.min(most).min(self.most_cells()), origin, ..combined })
     }
 
-    fn combined_by_kernel(&mut self, op: SetOp, a: Cells, b: Cells, span: Span) -> Fallible<Cells> {
+    pub(super) fn combined_by_kernel(&mut self, op: SetOp, a: Cells, b: Cells, span: Span) -> Fallible<Cells> {
         self.kernel_set(&kernels::COMBINE, &[Argument::Set(a), Argument::Set(b), number(op as u64)], span)
     }
 
@@ -234,165 +234,8 @@ impl Lowerer<'_> {
         Ok(if cells.is_complement { self.b.not(is_in) } else { is_in })
     }
 
-    /// `cells` without its complement flag, which takes a finite board.
-    fn finite(&self, cells: &Cells, span: Span) -> Fallible<Cells> {
-        if !cells.is_complement {
-            return Ok(cells.clone());
-        }
-        if self.board.is_endless() {
-            return Err(self
-                .endless(span, "this set of cells has no end")
-                .hint("narrow it down first, as in `neighbours(occupied) & empty`"));
-        }
-        Ok(match self.known(cells) {
-            Some(set) => self.known_cells(set),
-            None => Cells::new(
-                Form::Combined(SetOp::Without, Rc::new((self.all_cells(), cells.plain()))),
-                self.most_cells(),
-            ),
-        })
-    }
-
     pub(super) fn endless(&self, span: Span, message: &str) -> Problem {
         Problem::new(Code::Endless, span, format!("on an endless board, {message}"))
-    }
-
-    /// The words of a set that fits in registers.
-    pub(super) fn words(&mut self, cells: &Cells, span: Span) -> Fallible<Vec<Operand>> {
-        let count = self.board.sets.capacity();
-        Ok(match self.finite(cells, span)?.form {
-            Form::Known(set) => set.iter().map(|&word| word.into()).collect(),
-            Form::Words(words) => words.to_vec(),
-            Form::Stored(address) => (0..count).map(|index| self.load_at(address, index)).collect(),
-            Form::Combined(op, parts) => {
-                let (first, second) = (self.words(&parts.0, span)?, self.words(&parts.1, span)?);
-                first.into_iter().zip(second).map(|(a, b)| self.b.binary(word_op(op), a, b)).collect()
-            }
-            Form::Few(members) => (0..count)
-                .map(|number| {
-                    let bits: Vec<Operand> = members
-                        .iter()
-                        .map(|member| {
-                            let (bit, index) = (self.b.shl(member.is_present, member.cell), self.b.shr(member.cell, 6));
-                            let is_here = if count == 1 { Operand::ONE } else { self.b.eq(index, number) };
-                            self.b.select(is_here, bit, 0)
-                        })
-                        .collect();
-                    self.b.fold(Binary::Or, bits)
-                })
-                .collect(),
-        })
-    }
-
-    pub(super) fn of_words(&self, words: Vec<Operand>, most: usize) -> Cells {
-        match words.iter().map(|word| word.constant()).collect() {
-            Some(set) => self.known_cells(set),
-            None => Cells::new(Form::Words(words.into()), most.min(self.most_cells())),
-        }
-    }
-
-    /// `cells` with no operation left waiting.
-    pub(super) fn evaluated(&mut self, cells: &Cells, span: Span) -> Fallible<Cells> {
-        let cells = self.finite(cells, span)?;
-        let evaluated = match &cells.form {
-            Form::Combined(..) if self.register_words().is_some() => {
-                let words = self.words(&cells, span)?;
-                self.of_words(words, cells.most)
-            }
-            Form::Combined(op, parts) => self.combined_by_kernel(*op, parts.0.clone(), parts.1.clone(), span)?,
-            _ => return Ok(cells),
-        };
-        Ok(Cells { most: cells.most.min(evaluated.most), origin: cells.origin, ..evaluated })
-    }
-
-    /// `cells` as it is now, whatever happens to the state.
-    pub(super) fn frozen_cells(&mut self, cells: Cells, span: Span) -> Fallible<Cells> {
-        if !cells.reads_state() {
-            return Ok(cells);
-        }
-        let mut plain = self.evaluated(&cells.plain(), span)?;
-        if self.register_words().is_some() {
-            let words = self.words(&plain, span)?;
-            plain = self.of_words(words, plain.most);
-        } else if plain.reads_state() {
-            let slot = self.b.frame_slot(self.board.sets.capacity());
-            self.write_cells(slot, &plain, span)?;
-            plain.form = Form::Stored(slot);
-        }
-        let origin = if let Origin::Plane(..) = cells.origin { Origin::Other } else { cells.origin };
-        Ok(Cells { is_complement: cells.is_complement, origin, ..plain })
-    }
-
-    /// Where `cells` is in memory, after putting it there if need be.
-    pub(super) fn stored(&mut self, cells: &Cells, span: Span) -> Fallible<Address> {
-        let cells = self.evaluated(cells, span)?;
-        match &cells.form {
-            Form::Known(set) => Ok(Address::new(Space::Table, self.intern(Rc::clone(set), span)?, Width::Word)),
-            Form::Stored(address) => Ok(*address),
-            _ => {
-                let slot = self.b.frame_slot(self.board.sets.capacity());
-                self.write_cells(slot, &cells, span)?;
-                Ok(slot)
-            }
-        }
-    }
-
-    pub(super) fn set_pointer(&mut self, cells: &Cells, span: Span) -> Fallible<Operand> {
-        let address = self.stored(cells, span)?;
-        Ok(self.b.pointer(address))
-    }
-
-    pub(super) fn write_cells(&mut self, address: Address, cells: &Cells, span: Span) -> Fallible<()> {
-        let target = self.b.pointer(address);
-        if let Some(members) = self.as_few(cells).filter(|_| self.register_words().is_none_or(|words| words > 2)) {
-            match self.register_words() {
-                Some(words) => (0..words).for_each(|index| self.store_at(address, index, 0)),
-                None => _ = self.b.kernel(&kernels::CLEAR, &[target], 0),
-            }
-            self.b.changed(address);
-            return members.into_iter().try_for_each(|member| self.change_member(address, member, SetOp::Union, span));
-        }
-        if self.register_words().is_some() {
-            let words = self.words(cells, span)?;
-            words.into_iter().enumerate().for_each(|(index, word)| self.store_at(address, index, word));
-            return Ok(());
-        }
-        let source = self.set_pointer(cells, span)?;
-        self.b.kernel(&kernels::COPY, &[source, target], 0);
-        self.b.changed(address);
-        Ok(())
-    }
-
-    /// Adds `member` to the set at `address`, or takes it out.
-    pub(super) fn change_member(&mut self, address: Address, member: Member, op: SetOp, span: Span) -> Fallible<()> {
-        let absent = self.b.label();
-        if self.b.guard(member.is_present, absent) {
-            if self.board.is_endless() {
-                let set = self.b.pointer(address);
-                self.b.kernel(&kernels::CHANGE, &[set, member.cell, (op as u64).into()], 0);
-                self.b.changed(address);
-                self.ensure_room(address, span)?;
-            } else {
-                let index = if self.register_words() == Some(1) { Operand::ZERO } else { self.b.shr(member.cell, 6) };
-                let (word, bit) = (self.load_at(address, index), self.b.shl(1, member.cell));
-                let changed = self.b.binary(word_op(op), word, bit);
-                self.store_at(address, index, changed);
-            }
-        }
-        self.b.enter(absent);
-        Ok(())
-    }
-
-    /// Checks that the set at `address` has not outgrown its place.
-    pub(super) fn ensure_room(&mut self, address: Address, span: Span) -> Fallible<()> {
-        if !self.board.is_endless() {
-            return Ok(());
-        }
-        let stretches = self.b.load(address);
-        let has_room = self.b.below(stretches, limits::ENDLESS_STRETCHES);
-        self.ensure_plain(has_room, || {
-            Problem::past_limit(span, limits::ENDLESS_STRETCHES, "columns in a set of cells on an endless board")
-        })
     }
 
     pub(super) fn count_cells(&mut self, cells: &Cells, span: Span) -> Fallible<Operand> {

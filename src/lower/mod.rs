@@ -6,6 +6,7 @@
 
 mod automaton;
 mod builtins;
+mod cell_storage;
 mod cells;
 mod checks;
 mod collections;

@@ -1,5 +1,5 @@
 use korong::workbench::{Thoroughness, audit};
-use korong::{Diagnostic, ErrorKind};
+use korong::{Diagnostic, ErrorKind, Location};
 use rayon::prelude::*;
 use serde_json::json;
 
@@ -47,7 +47,14 @@ impl Check {
                 }
                 Err(failure @ Failure::Fault(_)) => {
                     errors += 1;
-                    entries.push(json!({ "severity": "error", "code": "unreadable", "message": failure.to_string(), "file": name, "line": 1, "column": 1 }));
+                    entries.push(json!({
+                        "severity": "error",
+                        "code": "unreadable",
+                        "message": failure.to_string(),
+                        "file": name,
+                        "line": 1,
+                        "column": 1,
+                    }));
                     failure.tell();
                 }
                 Err(failure) => wrong_call.replace(failure).iter().for_each(Failure::tell),
@@ -70,7 +77,9 @@ impl Check {
 fn entry(name: &str, diagnostic: &Diagnostic) -> serde_json::Value {
     let (file, line, column) =
         diagnostic.location().map_or((name.to_owned(), 1, 1), |place| (place.file, place.line, place.column));
-    let related = diagnostic.related().map(|(place, message)| json!({ "message": message, "file": place.file, "line": place.line, "column": place.column }));
+    let related = diagnostic.related().map(|(Location { file, line, column, .. }, message)| {
+        json!({ "message": message, "file": file, "line": line, "column": column })
+    });
     json!({
         "severity": if diagnostic.is_warning() { "warning" } else { "error" },
         "code": diagnostic.code(),

@@ -51,7 +51,14 @@ impl Match {
         };
         let totals = self.spread.run(Extent::Parts(games), &interrupt, play, Series::merge)?;
         let names: Vec<&str> = self.agents.iter().map(|agent| agent.text.as_str()).collect();
-        let job = json!({ "rules": jobs::fingerprint(start.game()), "setup": self.game.setup.fingerprint(), "agents": names, "games": games, "seed": seed, "max_moves": self.spread.max_moves });
+        let job = json!({
+            "rules": jobs::fingerprint(start.game()),
+            "setup": self.game.setup.fingerprint(),
+            "agents": names,
+            "games": games,
+            "seed": seed,
+            "max_moves": self.spread.max_moves,
+        });
         match self.spread.shard {
             Some(shard) => Ok(output::json(&ShardFile { command: "match".into(), job, shard, totals })?),
             None => print(&job, totals, self.json),

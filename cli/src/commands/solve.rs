@@ -54,9 +54,12 @@ impl Solve {
             (solution.best.map(|best| played.game().text(best)), played.game().player_name(played.position().mover()));
         self.budget.tell(solution.ran_out_of);
         if self.json {
-            return Ok(output::json(
-                &serde_json::json!({ "value": solution.value, "move": best, "positions": solution.positions, "ran_out_of": solution.ran_out_of }),
-            )?);
+            return Ok(output::json(&serde_json::json!({
+                "value": solution.value,
+                "move": best,
+                "positions": solution.positions,
+                "ran_out_of": solution.ran_out_of,
+            }))?);
         }
         Ok(output::line(&match (solution.value, best) {
             (Value::Win, Some(best)) => format!("{mover} wins, with {best}."),

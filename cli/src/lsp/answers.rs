@@ -51,16 +51,20 @@ fn location(workspace: &mut Workspace, analysis: &Analysis, place: &Location) ->
 pub fn diagnostics(workspace: &mut Workspace, analysis: &Analysis, thoroughness: Thoroughness) -> Vec<Value> {
     let (own, lines) = (analysis.sources()[0].name(), lines(analysis));
     let entries = analysis.diagnostics(thoroughness).into_iter().map(|diagnostic| {
-        let places: Vec<(Location, &str)> = diagnostic.location().map(|place| (place, diagnostic.message())).into_iter().chain(diagnostic.related()).collect();
+        let main = diagnostic.location().map(|place| (place, diagnostic.message()));
+        let places: Vec<(Location, &str)> = main.into_iter().chain(diagnostic.related()).collect();
         let shown = places.iter().position(|(place, _)| place.file == own);
         let others = places.iter().enumerate().filter(|(index, _)| Some(*index) != shown);
-        let related: Vec<Value> = others.filter_map(|(_, (place, message))| Some(json!({ "location": location(workspace, analysis, place)?, "message": message }))).collect();
+        let related = Vec::from_iter(others.filter_map(|(_, (place, message))| {
+            Some(json!({ "location": location(workspace, analysis, place)?, "message": message }))
+        }));
+        let message = Vec::from_iter([diagnostic.message()].into_iter().chain(diagnostic.hint())).join("\n");
         json!({
             "range": lines.range(shown.map_or(0..0, |index| places[index].0.bytes.clone())),
             "severity": if diagnostic.is_warning() { 2 } else { 1 },
             "code": diagnostic.code(),
             "source": "korong",
-            "message": diagnostic.hint().map_or(diagnostic.message().to_owned(), |hint| format!("{}\n{hint}", diagnostic.message())),
+            "message": message,
             "relatedInformation": related,
         })
     });

@@ -19,9 +19,11 @@ pub fn page(studied: &[Studied]) -> String {
     };
     let sections: String = studied.iter().map(|own| section(own, studied.len() > 1)).collect();
     format!(
-        "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\
+        "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\">\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\
          <title>{title}: designer's report</title><style>{STYLE}</style><h1>{title}</h1>{compared}{sections}\
-         <p class=\"note\">± and the whiskers are 95% intervals. Skilled players search {} random games a move.</p></html>\n",
+         <p class=\"note\">± and the whiskers are 95% intervals. \
+         Skilled players search {} random games a move.</p></html>\n",
         studied.first().map_or(0, |own| own.playouts)
     )
 }

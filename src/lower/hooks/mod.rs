@@ -1,6 +1,7 @@
 //! Fast paths. Each gives a *shape* of rule better code, and none changes a result.
 
 mod alignment;
+mod boxes;
 mod caches;
 mod line_masks;
 mod loops;

@@ -1,0 +1,99 @@
+use std::time::Duration;
+
+use korong::{Match, Rules};
+use ratatui::crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+
+use super::GameScreen;
+use crate::agents::AgentName;
+use crate::table::{Saver, Table};
+use crate::terminal::{Screen, picture};
+
+fn table(name: &str, options: &[(&str, &str)], moves: &str) -> Table {
+    let mut start = Match::new(&Rules::bundled(name).unwrap().game(options).unwrap()).unwrap();
+    start.play_all(moves).unwrap();
+    Table::new(&start, &[AgentName::human()], 1, Duration::ZERO, Saver::Off).unwrap()
+}
+
+/// Draws before each key, as the real loop does.
+fn press(screen: &mut GameScreen, codes: impl IntoIterator<Item = KeyCode>) {
+    for code in codes {
+        picture(screen);
+        assert!(screen.handle(Event::Key(code.into())).unwrap());
+    }
+}
+
+fn typed(text: &str) -> impl Iterator<Item = KeyCode> {
+    text.chars().map(|letter| {
+        [('\n', KeyCode::Enter), ('\t', KeyCode::Tab)]
+            .into_iter()
+            .find(|(own, _)| *own == letter)
+            .map_or(KeyCode::Char(letter), |(_, code)| code)
+    })
+}
+
+fn last_move(screen: &GameScreen) -> String {
+    screen.table.game().text(screen.table.played.moves().next_back().unwrap())
+}
+
+#[test]
+fn a_move_is_picked_one_cell_at_a_time() {
+    let mut table = table("lines-of-action", &[], "move c1 a3; move a2 c2");
+    let screen = &mut GameScreen::new(&mut table).unwrap();
+    picture(screen);
+    let click = |column, row| {
+        Event::Mouse(MouseEvent {
+            kind: MouseEventKind::Down(MouseButton::Left),
+            column,
+            row,
+            modifiers: KeyModifiers::NONE,
+        })
+    };
+    screen.handle(click(6, 8)).unwrap();
+    insta::assert_snapshot!(picture(screen));
+    screen.handle(click(6, 6)).unwrap();
+    assert_eq!(last_move(screen), "move b1 b3");
+}
+
+#[test]
+fn moves_are_made_by_arrows_buttons_and_completion_and_taken_back() {
+    let mut table = table("kipotyogtatos", &[("players", "20")], "");
+    let screen = &mut GameScreen::new(&mut table).unwrap();
+    press(screen, typed("\t\t\n"));
+    assert_eq!(last_move(screen), "name blue");
+    press(screen, [KeyCode::Up, KeyCode::Right, KeyCode::Enter]);
+    press(screen, typed("n\tg\t\nplace z9\n"));
+    insta::assert_snapshot!(picture(screen));
+    press(screen, typed("undo\nundo\nredo\n"));
+    assert_eq!(screen.table.played.moves().len(), 2);
+}
+
+#[test]
+fn the_last_move_is_marked_where_it_changed_the_board() {
+    assert_eq!(table("connect-four", &[], "drop a; drop a").last_cells(), ["a2"]);
+    assert_eq!(table("roll-amoba", &[], "roll a1 e").last_cells(), ["g1"]);
+    assert_eq!(table("lines-of-action", &[], "move c1 a3").last_cells(), ["c1", "a3"]);
+    assert_eq!(table("octi", &[], "prong c3 e").last_cells(), ["c3"]);
+    assert!(table("fantazmi", &[], "mark b1").last_cells().is_empty());
+}
+
+#[test]
+fn people_who_share_a_screen_hand_it_over() {
+    let mut table = table("fantazmi", &[], "mark b1; mark c1; mark d1");
+    let screen = &mut GameScreen::new(&mut table).unwrap();
+    press(screen, typed("\ne1\n"));
+    assert!(picture(screen).contains("Hand the screen to North.") && !picture(screen).contains("ghost"));
+    press(screen, typed("\n"));
+    insta::assert_snapshot!(picture(screen));
+}
+
+#[test]
+fn a_large_board_scrolls_and_any_size_of_screen_will_do() {
+    let mut table = table("amoba", &[("width", "64"), ("height", "64")], "place bl64");
+    let screen = &mut GameScreen::new(&mut table).unwrap();
+    screen.settle(Ok(())).unwrap();
+    assert!(picture(screen).contains("X‹"));
+    for (width, height) in [(0, 0), (1, 1), (5, 40), (200, 3), (30, 8)] {
+        let mut terminal = ratatui::Terminal::new(ratatui::backend::TestBackend::new(width, height)).unwrap();
+        terminal.draw(|frame| screen.draw(frame)).unwrap();
+    }
+}
