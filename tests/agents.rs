@@ -87,3 +87,22 @@ fn a_budget_of_playouts_gives_the_same_move_on_any_number_of_threads() {
     };
     assert_eq!(on(1), on(3));
 }
+
+#[test]
+fn a_fault_that_a_search_meets_comes_with_all_the_moves_that_lead_to_it() {
+    let text = format!(
+        "{PREAMBLE}var laid: 0..6 = 0\nplay turns {{ choose place(at in empty) {{ put stone(mover) on at; laid += 1 }} }}"
+    );
+    let game = load(&text).unwrap().game(&[]).unwrap();
+    for moves in [
+        "place a1",
+        "place a1; place b1; place c1; place a2; place b2",
+        "place a1; place b1; place c1; place a2; place b2; place c2",
+    ] {
+        let error = Mcts::new(Budget::Playouts(50), 1).choose(&Sight::new(&played(&game, moves)).unwrap().unwrap());
+        let korong::agents::AgentError::Rules(error) = error.unwrap_err() else { panic!("it forfeits") };
+        let listed = error.diagnostics()[0].hint().unwrap().split('"').nth(1).unwrap();
+        assert!(listed.starts_with(moves) && listed.split(';').count() == 7, "{listed}");
+        assert_eq!(Match::new(&game).unwrap().play_all(listed).unwrap_err().diagnostics()[0].code(), "out-of-range");
+    }
+}

@@ -51,6 +51,15 @@ fn one_player_can_win() {
 }
 
 #[test]
+fn only_a_game_that_names_cells_needs_a_board() {
+    let start = load("game \"Dice\"\nplayers Solo\nplay roll pips in 1..6 { win }").unwrap().game(&[]).unwrap().start();
+    let view = start.unwrap().view(korong::Viewer::Referee).unwrap();
+    assert_eq!((view.cells.len(), view.moves.len()), (0, 6));
+    assert!(!view.svg(|_| None).contains("inf") && view.to_string().trim() == "A roll is next.");
+    assert_eq!(failure("game \"Dice\"\nplayers Solo\nplay choose point(at in empty) { win }"), "missing");
+}
+
+#[test]
 fn look_ahead_nests() {
     passes(&format!(
         "{PREAMBLE}rule place {{ choose place(at in empty) {{ put stone(mover) on at }} }}\n\

@@ -46,6 +46,7 @@ fn syntax() {
         "// \u{1b}[31m",
         "defin spare = 1\nvar count 0..9",
         "enum Size { small big }\ndefine most = max(1 2)\nenum Shade light, dark\npiece king(owner Player)",
+        "rule throw {\n  roll pips in 1..6\n  win\n}\nrule ask {\n  if any(mine)\n  {\n    win\n  }\n}\nrule go { move a1 -> a2 }",
     ]));
 }
 
@@ -57,6 +58,7 @@ fn names_and_types() {
         "option goal = make in {make, avoid}\nplay { if goal is avid { win }; draw }",
         "play { if mine { win }; carry a1 -> step(a1, n) }",
         "define twice(n) = n * 2\nplay { if twice(a1) > 1 { win }; draw }",
+        "play { discard A1; if owner(a1) == White { break }; draw }",
         "define a = 1\ndefine a = 2",
         "rule again { again }\nplay again",
         "play { need any(mine); draw }",

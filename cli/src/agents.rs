@@ -76,6 +76,15 @@ impl AgentName {
         AgentName { text: "human".into(), kind: Kind::Human }
     }
 
+    /// The agent of a saved game. A file must not get a command run, so an `exec:` agent has to be
+    /// named again, and until then a person takes its seat.
+    pub fn saved(text: &str) -> AgentName {
+        match text.parse::<AgentName>() {
+            Ok(AgentName { kind: Kind::Exec(_), .. }) => AgentName::human(),
+            parsed => parsed.unwrap_or_else(|_| AgentName { text: text.to_owned(), kind: Kind::Human }),
+        }
+    }
+
     pub fn medium() -> AgentName {
         "medium".parse().expect("it is a level")
     }
@@ -83,10 +92,6 @@ impl AgentName {
     /// The one that gives hints.
     pub fn adviser() -> AgentName {
         "mcts:ms=700".parse().expect("it is a budget")
-    }
-
-    pub fn is_outside(&self) -> bool {
-        matches!(self.kind, Kind::Exec(_))
     }
 
     pub fn is_human(&self) -> bool {

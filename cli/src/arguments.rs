@@ -113,6 +113,12 @@ impl Seed {
 
 /// A length of time, in seconds.
 pub fn seconds(text: &str) -> Result<std::time::Duration, String> {
-    let number: f64 = text.parse().map_err(|_| "expected a number of seconds")?;
-    std::time::Duration::try_from_secs_f64(number).map_err(|error| error.to_string())
+    let time = text.parse().ok().and_then(|number| std::time::Duration::try_from_secs_f64(number).ok());
+    time.ok_or("expected a number of seconds, from 0".into())
+}
+
+pub fn at_least(least: u64) -> impl Fn(&str) -> Result<u64, String> + Clone {
+    move |text| {
+        text.parse().ok().filter(|&number| number >= least).ok_or(format!("expected a whole number from {least}"))
+    }
 }

@@ -105,5 +105,19 @@ impl Loader for Disk {
 
 /// The rules of a bundled game, or of a file.
 pub fn rules(name: &str) -> Outcome<Rules> {
-    Ok(if is_path(name) { Rules::load(source(name)?, &Disk)? } else { Rules::bundled(name)? })
+    if is_path(name) {
+        return Ok(Rules::load(source(name)?, &Disk)?);
+    }
+    let advice = match Path::new(name) {
+        _ if Bundled::source(name).is_some() => None,
+        path if path.with_extension("rules").is_file() && path.extension().is_none() => {
+            Some(format!("for the file here, write {name}.rules"))
+        }
+        path if path.is_file() => Some("a rules file ends in .rules, and a game to resume in .toml".into()),
+        _ => None,
+    };
+    match advice {
+        Some(advice) => Err(Failure::Usage(format!("no game called `{name}` comes with korong; {advice}"))),
+        None => Ok(Rules::bundled(name)?),
+    }
 }

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use korong::{Engine, ErrorKind, Loader, Match, Rules, Source};
+use korong::{Engine, ErrorKind, Loader, Match, Rules, Source, printable};
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use crate::failure::{Failure, Outcome};
-use crate::files;
+use crate::{files, output};
 
 const FORMAT: u32 = 1;
 pub const RECORD_BYTES: usize = 64 << 20;
@@ -36,7 +36,7 @@ pub struct Record<M = String> {
     pub resigned: Option<usize>,
     /// Outcomes of rolls are among them.
     moves: Vec<M>,
-    options: BTreeMap<String, String>,
+    options: BTreeMap<String, toml::Value>,
     /// The game's own file comes first.
     rules: Vec<RulesFile>,
 }
@@ -82,7 +82,7 @@ impl Record {
             players: players.to_vec(),
             resigned: None,
             moves: played.moves().map(|chosen| game.text(chosen)).collect(),
-            options: game.options().iter().map(|option| (option.name.clone(), option.value.clone())).collect(),
+            options: game.options().iter().map(|option| (option.name.clone(), option.value.clone().into())).collect(),
             rules: files.collect(),
         }
     }
@@ -101,8 +101,10 @@ impl Record {
 impl<M> Record<M> {
     fn start(&self, engine: Engine) -> Outcome<Match> {
         let own = self.rules.first().ok_or(Failure::Fault("the saved game holds no rules".into()))?;
+        let text = |value: &toml::Value| value.as_str().map_or(value.to_string(), str::to_owned);
+        let values: Vec<String> = self.options.values().map(text).collect();
         let options: Vec<(&str, &str)> =
-            self.options.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect();
+            self.options.keys().zip(&values).map(|(name, value)| (&**name, &**value)).collect();
         let game = Rules::load(Source::new(&own.name, &own.text), self)?.game_on(engine, &options);
         let game = game.map_err(|error| {
             if error.kind() == ErrorKind::Usage {
@@ -149,7 +151,8 @@ pub fn open(path: &Path, engine: Engine) -> Outcome<Opened> {
         )));
     }
     let record: Record<Spanned<String>> = toml::from_str(text).map_err(unreadable)?;
-    let mut played = record.start(engine)?;
+    let mut played =
+        record.start(engine).inspect_err(|_| output::note(&printable(&format!("In the saved game {name}:"))))?;
     for (index, written) in record.moves.iter().enumerate() {
         let outcome = played.position().parse(written.get_ref()).and_then(|chosen| played.play(chosen));
         outcome.map_err(|error| {

@@ -55,10 +55,7 @@ impl Seating {
             |opened| Ok(opened.played.clone()),
         )?;
         ensure_seats(&self.agents, start.game().players())?;
-        // A file must not get a command run, so a saved exec: agent has to be named again.
-        let saved = opened.iter().flat_map(|opened| &opened.players).map(|name| {
-            name.parse().ok().filter(|agent: &AgentName| !agent.is_outside()).unwrap_or_else(AgentName::human)
-        });
+        let saved = opened.iter().flat_map(|opened| &opened.players).map(|name| AgentName::saved(name));
         let default = (0..start.game().players())
             .map(|seat| if seat > 0 && company == Company::Alone { AgentName::medium() } else { AgentName::human() });
         let agents = [self.agents.clone(), saved.collect(), default.collect()]

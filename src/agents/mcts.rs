@@ -10,9 +10,10 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::beliefs::Beliefs;
+use super::tactics::{first_safe, winning_move};
 use super::tree::{Tree, share};
 use super::{Agent, AgentError, Sight};
-use crate::{Error, Move, Position, Random, Turn};
+use crate::{Error, Move, Random};
 
 /// A budget of playouts is split among trees by its size alone, so that the number of threads
 /// changes no choice.
@@ -24,8 +25,6 @@ const GUESSES: usize = 200;
 const RAVE_MOVES: usize = 12;
 /// A proof outweighs what all the trees only estimate.
 const PROOF_VOTES: f64 = 1e6;
-/// How many moves are tried in looking for a win in one turn.
-const TACTICAL_MOVES: usize = 20_000;
 
 /// How long to think about a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,6 +69,23 @@ impl Mcts {
             beliefs,
             playouts: 0,
         }
+    }
+
+    fn think(&mut self, sight: &Sight) -> Result<Move, Error> {
+        let (started, open) = (Instant::now(), sight.open_position().map(|(position, _)| position));
+        self.playouts = 0;
+        let obvious = match (sight.moves(), open) {
+            (&[only], _) => Some(only),
+            (_, Some(position)) => winning_move(position)?,
+            _ => None,
+        };
+        if let Some(chosen) = obvious {
+            return Ok(chosen);
+        }
+        self.plant(sight)?;
+        self.search(started)?;
+        let ranking = self.ranking(sight);
+        Ok(open.map(|position| first_safe(position, &ranking)).transpose()?.flatten().unwrap_or(ranking[0]))
     }
 
     fn plant(&mut self, sight: &Sight) -> Result<(), Error> {
@@ -153,76 +169,19 @@ impl Mcts {
     }
 }
 
-/// A move with which the player to move can win alone before anybody else decides. `hunch` is tried first.
-fn winning_move(position: &Position, hunch: Option<Move>, effort: &mut usize) -> Result<Option<Move>, Error> {
-    const TURN_MOVES: usize = 4;
-    fn within(
-        position: &Position,
-        hunch: Option<Move>,
-        depth: usize,
-        effort: &mut usize,
-    ) -> Result<Option<Move>, Error> {
-        let Turn::Player(player) = position.turn() else { return Ok(None) };
-        let (moves, mut after, mut unfinished) = (position.moves()?, position.clone(), Vec::new());
-        for chosen in hunch.filter(|hunch| moves.contains(hunch)).into_iter().chain(moves) {
-            after.clone_from(position);
-            after.play_listed(chosen)?;
-            *effort = effort.saturating_sub(1);
-            if after.winner_bits() == 1 << player {
-                return Ok(Some(chosen));
-            }
-            unfinished.extend((depth > 1 && after.turn() == position.turn()).then_some(chosen));
-        }
-        for chosen in unfinished {
-            after.clone_from(position);
-            after.play_listed(chosen)?;
-            if *effort > 0 && within(&after, None, depth - 1, effort)?.is_some() {
-                return Ok(Some(chosen));
-            }
-        }
-        Ok(None)
-    }
-    within(position, hunch, TURN_MOVES, effort)
-}
-
-/// The first of `ranking` that neither loses at once nor lets the next player win at once.
-fn first_safe(position: &Position, ranking: &[Move]) -> Result<Option<Move>, Error> {
-    let mut refutation = None;
-    for &chosen in ranking {
-        let mut after = position.clone();
-        after.play_listed(chosen)?;
-        let threat = if after.turn() == position.turn() {
-            None
-        } else {
-            winning_move(&after, refutation, &mut { TACTICAL_MOVES / 10 })?
-        };
-        if threat.is_none() && (after.winner_bits() == 0 || after.has_won(position.mover())) {
-            return Ok(Some(chosen));
-        }
-        refutation = threat.or(refutation);
-    }
-    Ok(None)
-}
-
 impl Agent for Mcts {
     fn playouts(&self) -> u64 {
         self.playouts
     }
 
     fn choose(&mut self, sight: &Sight) -> Result<Move, AgentError> {
-        let (started, open) = (Instant::now(), sight.open_position().map(|(position, _)| position));
-        self.playouts = 0;
-        let obvious = match (sight.moves(), open) {
-            (&[only], _) => Some(only),
-            (_, Some(position)) => winning_move(position, None, &mut { TACTICAL_MOVES })?,
-            _ => None,
-        };
-        if let Some(chosen) = obvious {
-            return Ok(chosen);
-        }
-        self.plant(sight)?;
-        self.search(started)?;
-        let ranking = self.ranking(sight);
-        Ok(open.map(|position| first_safe(position, &ranking)).transpose()?.flatten().unwrap_or(ranking[0]))
+        self.think(sight).map_err(|error| match sight.open_position() {
+            Some((_, moves)) => sight.game().traced_back(error, moves).into(),
+            None => sight
+                .game()
+                .traced_back(error, [])
+                .hint("those moves start from a guess at the present position")
+                .into(),
+        })
     }
 }

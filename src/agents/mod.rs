@@ -4,6 +4,7 @@ mod beliefs;
 mod mcts;
 mod ratings;
 mod sight;
+mod tactics;
 mod tree;
 
 use rand::SeedableRng;

@@ -119,26 +119,36 @@ impl Tree {
 
     /// Goes down to a leaf, plays the game out at random, and tells the path how it went.
     pub fn simulate(&mut self) -> Result<(), Error> {
+        let mut leaf = 0;
+        self.descend(&mut leaf).map_err(|error| {
+            let passed = self.path.iter().map(|&(index, _)| index).chain([leaf]).skip(1);
+            self.root.game().traced_back(error, passed.map(|index| self.nodes[index].chosen))
+        })?;
+        self.back_up(leaf);
+        Ok(())
+    }
+
+    fn descend(&mut self, index: &mut usize) -> Result<(), Error> {
         self.current.clone_from(self.guesses.choose(&mut self.random).unwrap_or(&self.root));
         self.path.clear();
-        let mut index = 0;
-        while self.nodes[index].proof.is_none() && (self.nodes[index].children > 0 || self.expand(index)?) {
-            let turn = self.current.turn();
-            self.path.push((index, turn));
-            let parent = &self.nodes[index];
-            index = match turn {
+        while self.nodes[*index].proof.is_none() && (self.nodes[*index].children > 0 || self.expand(*index)?) {
+            let (turn, parent) = (self.current.turn(), &self.nodes[*index]);
+            self.path.push((*index, turn));
+            *index = match turn {
                 Turn::Player(_) => self.ratings.most_urgent(parent.child_range(), parent.visits),
                 _ => self.ratings.outcome(parent.child_range(), self.random.random()),
             };
-            self.current.play_listed(self.nodes[index].chosen)?;
+            self.current.play_listed(self.nodes[*index].chosen)?;
             if self.current.turn() == Turn::Over && self.guesses.is_empty() {
-                self.nodes[index].proof = Some(self.current.winner_bits());
+                self.nodes[*index].proof = Some(self.current.winner_bits());
             }
         }
-        let is_played_out = self.nodes[index].proof.is_none();
-        self.evaluate(self.nodes[index].proof)?;
+        self.evaluate(self.nodes[*index].proof)
+    }
+
+    fn back_up(&mut self, mut index: usize) {
         if self.ratings.uses_rave() {
-            self.credit_all_moves(index, is_played_out);
+            self.credit_all_moves(index, self.nodes[index].proof.is_none());
         }
         self.nodes[0].visits = self.nodes[0].visits.saturating_add(1);
         while let Some((parent, turn)) = self.path.pop() {
@@ -156,7 +166,6 @@ impl Tree {
             }
             index = parent;
         }
-        Ok(())
     }
 
     /// A leaf gets children on its second visit, while there is room. In a long search it waits

@@ -56,12 +56,19 @@ impl Checker<'_> {
     }
 
     pub(super) fn declare_global(&mut self, name: &Name, global: Global) {
+        let is_player = matches!(global, Global::Value(_, Type::Player));
         let declared = self.linked.find(&name.text).map(|index| self.declared_name(index).span);
         if let Some(other) =
             declared.or(self.globals.insert(name.text.clone(), (global, name.span)).map(|(_, span)| span))
         {
             let problem = Problem::new(Code::Duplicate, name.span, format!("`{}` has two meanings", name.text));
-            self.problems.push(problem.related(other, "this is the other").hint("give one of them another name"));
+            let is_option = |index: usize| matches!(self.linked.declarations[index].kind, DeclarationKind::Option(_));
+            let hint = if is_player && self.linked.find(&name.text).is_some_and(is_option) {
+                format!("for that many players, write `players 1..{}`", name.text)
+            } else {
+                "give one of them another name".into()
+            };
+            self.problems.push(problem.related(other, "this is the other").hint(hint));
         }
     }
 

@@ -184,10 +184,13 @@ impl Checker<'_> {
                 "start it with `game \"Title\"`; a file of shared rules is checked through a game that uses it",
             ));
         };
+        let needs_board = !self.game.kinds.is_empty()
+            || self.game.vars.iter().flat_map(|var| &var.keys).any(|key| key.ty == Type::Cell)
+            || self.game.mentions.iter().filter_map(|mention| mention.ty.as_ref()).any(is_spatial);
         for (keyword, example) in
             [("board", "board grid(8, 8)"), ("players", "players White, Black"), ("play", "play turns { choose … }")]
         {
-            if self.linked.find(&format!("`{keyword}`")).is_none() {
+            if self.linked.find(&format!("`{keyword}`")).is_none() && (keyword != "board" || needs_board) {
                 self.problems.push(
                     Problem::new(Code::Missing, title, format!("this game has no `{keyword}`"))
                         .hint(format!("add a line such as `{example}`")),
@@ -207,4 +210,8 @@ fn role(declaration: &DeclarationKind) -> Option<NameRole> {
         DeclarationKind::Enum { .. } => NameRole::Enumeration,
         _ => return None,
     })
+}
+
+fn is_spatial(ty: &Type) -> bool {
+    matches!(ty, Type::Cell | Type::Direction | Type::Region) || ty.item().is_some_and(|item| is_spatial(&item))
 }

@@ -126,8 +126,18 @@ impl Checker<'_> {
         if let Some(option) = self.game.enums.iter().find(owns) {
             return problem.hint(format!("to ask about the option, write `{} is {}`", option.name, name.text));
         }
-        if name.text == "Player" {
-            return problem.hint("the set of all players is `everyone`");
+        let hint = match name.text.as_str() {
+            "Player" => Some("the set of all players is `everyone`".to_owned()),
+            "break" | "continue" => Some("put the loop in a rule, and leave it with `return`".into()),
+            "distance" => Some("there is `distance_squared(a, b)`".into()),
+            "remove" | "capture" if opens_statement => Some("`discard cells` takes pieces off the board".into()),
+            own if self.game.attributes.iter().any(|attribute| attribute.name.text == own) => {
+                Some(format!("a piece's attribute is written after its cell, as in `at.{own}`"))
+            }
+            own => Point::named(&own.to_lowercase()).map(|_| format!("did you mean `{}`?", own.to_lowercase())),
+        };
+        if let Some(hint) = hint {
+            return problem.hint(hint);
         }
         if opens_statement {
             let is_rule = |own: &&str| {

@@ -94,12 +94,14 @@ pub enum ErrorKind {
 pub struct Error {
     kind: ErrorKind,
     diagnostics: Vec<Diagnostic>,
+    /// The moves that its hints tell of, and how it was without them.
+    trail: Option<Box<(Vec<String>, Error)>>,
 }
 
 impl Error {
     pub(crate) fn rules(problems: impl IntoIterator<Item = Problem>, sources: &Arc<Sources>) -> Error {
         let diagnostics = problems.into_iter().map(|problem| Diagnostic::new(problem, sources)).collect();
-        Error { kind: ErrorKind::Rules, diagnostics }
+        Error { kind: ErrorKind::Rules, diagnostics, trail: None }
     }
 
     pub(crate) fn usage(problem: Problem, sources: &Arc<Sources>) -> Error {
@@ -112,6 +114,26 @@ impl Error {
             diagnostic.problem = diagnostic.problem.clone().hint(hint);
         }
         self
+    }
+
+    /// The error without the moves that lead to it, and those moves.
+    pub(crate) fn untraced(mut self) -> (Error, Vec<String>) {
+        match self.trail.take() {
+            Some(trail) => (trail.1, trail.0),
+            None => (self, Vec::new()),
+        }
+    }
+
+    /// Tells of the `moves` that lead to a fault of the rules. Any other error stays as it is.
+    pub(crate) fn after(self, moves: Vec<String>) -> Error {
+        if self.kind != ErrorKind::Rules {
+            return self;
+        }
+        let hint = match &moves[..] {
+            [] => "this happens before the first move".into(),
+            _ => format!("this happens after \"{}\"", moves.join("; ")),
+        };
+        Error { trail: Some(Box::new((moves, self.clone()))), ..self.hint(&hint) }
     }
 
     /// The first problem as one of the place that caused it, with its own place as a related one.

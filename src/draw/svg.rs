@@ -18,6 +18,9 @@ impl View {
     /// The board as an SVG element. Each cell is a group on a line of its own, with the class `cell`
     /// and its name in `data-cell`. `tint` can give a cell another colour, and a note.
     pub fn svg(&self, tint: impl Fn(&CellView) -> Option<(String, String)>) -> String {
+        if self.cells.is_empty() {
+            return format!(r#"<svg {SVG_ATTRIBUTES} viewBox="0 0 100 1"></svg>"#);
+        }
         let (spots, mut body) = (self.spots(), String::new());
         for line in &self.lines {
             let points: Vec<String> =

@@ -107,14 +107,12 @@ impl Match {
 impl Game {
     /// A fault of the rules with the `moves` from the start that lead to it. Any other error stays as it is.
     pub fn traced(&self, error: Error, moves: impl IntoIterator<Item = Move>) -> Error {
-        if error.kind() != ErrorKind::Rules {
-            return error;
-        }
-        let texts: Vec<String> = moves.into_iter().map(|chosen| self.text(chosen)).collect();
-        error.hint(&if texts.is_empty() {
-            "this happens before the first move".into()
-        } else {
-            format!("this happens after \"{}\"", texts.join("; "))
-        })
+        error.untraced().0.after(moves.into_iter().map(|chosen| self.text(chosen)).collect())
+    }
+
+    /// A fault that was met in a search, with the `earlier` moves that lead to where that started.
+    pub(crate) fn traced_back(&self, error: Error, earlier: impl IntoIterator<Item = Move>) -> Error {
+        let (error, later) = error.untraced();
+        error.after(earlier.into_iter().map(|chosen| self.text(chosen)).chain(later).collect())
     }
 }

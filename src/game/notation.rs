@@ -178,16 +178,25 @@ impl Position {
         if let Some(reading) = named.min_by_key(Result::is_err) {
             return reading.map_err(usage);
         }
-        let readings: Vec<Move> = offered()
-            .filter(|_| may_lack_verb)
-            .filter_map(|signature| game.read_move(signature, &words).ok())
-            .collect();
+        let fitting = offered().filter(|&signature| game.checked().verbs[signature].arguments.len() == words.len());
+        let attempts: Vec<Fallible<Move>> = fitting.map(|signature| game.read_move(signature, &words)).collect();
+        let readings: Vec<Move> = attempts.iter().flatten().copied().collect();
+        if let Some(&reading) = readings.first().filter(|_| !may_lack_verb) {
+            let problem = illegal(format!("`{}` has no verb", excerpt(&words.join(" "))));
+            return Err(usage(problem.hint(format!("write `{}`", game.text(reading)))));
+        }
         let legal: Vec<Move> =
             readings.iter().copied().filter(|&reading| self.is_legal(reading).unwrap_or(false)).collect();
         match (&legal[..], readings.first()) {
             (&[only], _) | ([], Some(&only)) => Ok(only),
             ([], None) if (0..game.checked().verbs.len()).any(|signature| name(signature) == *verb) => {
                 Err(usage(illegal(format!("`{verb}` cannot be played now")).hint(choice())))
+            }
+            ([], None)
+                if let [Err(problem)] = &attempts[..]
+                    && verb.contains(|letter: char| letter.is_ascii_digit()) =>
+            {
+                Err(usage(problem.clone().hint(choice())))
             }
             ([], None) => Err(usage(
                 illegal(format!("`{}` is not a move", excerpt(&words.join(" "))))

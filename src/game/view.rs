@@ -47,7 +47,7 @@ pub struct View {
     pub tiling: Tiling,
     /// Whether the board has no edge. Then `cells` is a box round the pieces.
     pub is_endless: bool,
-    /// The cells in order.
+    /// The cells in order. A game without a board has none.
     pub cells: Vec<CellView>,
     /// The lines of the board, each as indices into `cells`, if they are not those of a plain tiling.
     pub lines: Vec<Vec<usize>>,

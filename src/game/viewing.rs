@@ -94,7 +94,7 @@ impl Position {
         const FULL_BOX: usize = 10_000;
         let board = self.game.board();
         if !board.is_endless() {
-            return board.cells.clone();
+            return self.game.checked().board.as_ref().map(|_| board.cells.clone()).unwrap_or_default();
         }
         let mut points: Vec<Point> = self.occupied().into_iter().filter_map(|cell| board.point(cell)).collect();
         points.extend(points.is_empty().then_some(Point { x: 0, y: 0, z: 1 }));

@@ -10,7 +10,7 @@ use super::moves::spell;
 use super::program::{Program, Purpose};
 use super::value::Value;
 use super::{Lowerer, OptionValues, Setting, Stage};
-use crate::board::{Board, Shape, Tiling};
+use crate::board::{Board, Point, Shape, Tiling};
 use crate::check::tree::{Checked, Expr};
 use crate::diagnostic::{Code, Fallible, Problem, Span};
 use crate::ir::Width;
@@ -112,7 +112,8 @@ impl<'a> Lowerer<'a> {
                     Code::OutOfRange,
                     numbers.span,
                     format!("players are numbered from 1, and this is {first}..{last}"),
-                ));
+                )
+                .hint("to let the number vary, write `option seats = 2 in 2..4` and `players 1..seats`"));
             }
             if last > limits::PLAYERS as i64 {
                 return Err(Problem::past_limit(numbers.span, limits::PLAYERS, "players"));
@@ -141,7 +142,11 @@ impl<'a> Lowerer<'a> {
     }
 
     fn build_board(&mut self) -> Fallible<()> {
-        let plan = self.game.board.as_ref().expect("the checker requires a board");
+        let Some(plan) = &self.game.board else {
+            // Rules without a board never name a cell, and one cell spares all that follows a special case.
+            let points = Some(vec![Point { x: 1, y: 1, z: 1 }]);
+            return self.set_board(Shape { points, ..Shape::endless(Tiling::Squares) }, Span::default());
+        };
         let Value::Shape(shape) = self.constant(&plan.shape)? else { unreachable!("the checker requires a shape") };
         let shape = Rc::unwrap_or_clone(shape);
         self.set_board(shape.clone(), plan.shape.span)?;

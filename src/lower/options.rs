@@ -84,7 +84,8 @@ impl<'a> Lowerer<'a> {
             }
         };
         let value = value.ok_or_else(|| {
-            let problem = Problem::new(Code::Option, span, format!("`{name}` cannot be {text}: it takes {allowed}"));
+            let shown = if text.is_empty() { "empty" } else { &text };
+            let problem = Problem::new(Code::Option, span, format!("`{name}` cannot be {shown}: it takes {allowed}"));
             if let OptionValues::Listed(values) = &allowed { problem.suggest(&text, values) } else { problem }
         })?;
         self.options[index] = Some(value);

@@ -78,6 +78,9 @@ pub fn explain(text: &str, part: &[Token], error: &Error<Rule>) -> Problem {
     if found.text == "&" && before.is_some_and(|before| before.text == "&") {
         return Problem::new(Code::Syntax, found.span, "`&&` is not an operator").hint("write `and`");
     }
+    if let Some(problem) = foreign_statement(part, index).or_else(|| unfinished_line(text, part, index, expected)) {
+        return problem;
+    }
     let at_end = found.kind == TokenKind::Newline || found.span.end <= at || found.kind == TokenKind::Comment;
     let (span, seen) = match before {
         Some(before) if at_end => (before.span, format!("the end of the line after `{}`", shortened(before))),
@@ -94,6 +97,43 @@ pub fn explain(text: &str, part: &[Token], error: &Error<Rule>) -> Problem {
         Some(example) => problem.hint(format!("it is written like this: {example}")),
         None => problem,
     }
+}
+
+/// A statement that opens with a word that other languages have.
+fn foreign_statement(part: &[Token], failed: usize) -> Option<Problem> {
+    let word = &part[failed.checked_sub(1)?];
+    let hint = match word.text {
+        "move" => "write `carry from -> to`",
+        "place" => "write `put stone(mover) on at`",
+        "remove" | "capture" => "write `discard at`",
+        "loop" | "repeat" => "write `while true { … }`, or `for step in 1..3 { … }`",
+        _ => return None,
+    };
+    matches!(part[failed.checked_sub(2)?].text, "\n" | ";" | "{")
+        .then(|| Problem::new(Code::Syntax, word.span, format!("`{}` is not a statement", word.text)).hint(hint))
+}
+
+/// An operator may follow on the next line, so the parser gets that far before it finds that a
+/// line lacks its end.
+fn unfinished_line(text: &str, part: &[Token], failed: usize, expected: &[Rule]) -> Option<Problem> {
+    let last =
+        part[..failed].iter().rposition(|token| !matches!(token.kind, TokenKind::Newline | TokenKind::Comment))?;
+    let opens_line = part[last..failed].iter().any(|token| token.kind == TokenKind::Newline);
+    if !opens_line || !describe(expected).is_empty() {
+        return None;
+    }
+    if part[failed].text == "{" {
+        return Some(Problem::new(Code::Syntax, part[failed].span, "a `{` goes at the end of the line before"));
+    }
+    let line = &text[part[0].span.start as usize..part[last].span.end as usize];
+    let takes_block =
+        Grammar::parse(Rule::file, &format!("{line} {{")).is_err_and(|error| offset(&error) > line.len() + 1);
+    let problem = Problem::new(Code::Syntax, part[last].span, "expected `{` after this");
+    takes_block.then(|| {
+        example(part, last)
+            .into_iter()
+            .fold(problem, |problem, example| problem.hint(format!("it is written like this: {example}")))
+    })
 }
 
 fn shortened<'a>(token: &Token<'a>) -> &'a str {

@@ -3,7 +3,7 @@ use std::time::Duration;
 use korong::Match;
 use korong::study::Survey;
 
-use crate::arguments::{GameArguments, Setup, seconds};
+use crate::arguments::{GameArguments, Setup, at_least, seconds};
 use crate::failure::{Failure, Outcome};
 use crate::jobs::{self, Extent, ShardFile, Spread};
 use crate::output;
@@ -28,7 +28,7 @@ pub struct Analyze {
     #[arg(long, value_name = "N", conflicts_with = "seconds")]
     games: Option<u64>,
     /// How many random games a skilled player plays out for each move
-    #[arg(long, value_name = "N", default_value_t = 400, value_parser = clap::value_parser!(u64).range(4..))]
+    #[arg(long, value_name = "N", default_value_t = 400, value_parser = at_least(4))]
     playouts: u64,
     #[command(flatten)]
     spread: Spread,
@@ -103,13 +103,16 @@ fn too_many() -> Failure {
 fn varied(text: &str) -> Outcome<Vec<(String, String)>> {
     let wrong = || Failure::Usage("--vary is written KEY=LOW..HIGH or KEY=A,B".into());
     let (key, values) = text.split_once('=').ok_or_else(wrong)?;
-    let values: Vec<String> =
-        match values.split_once("..").map(|(low, high)| (low.trim().parse::<i64>(), high.trim().parse::<i64>())) {
-            Some((Ok(low), Ok(high))) if low <= high => {
-                (low..=high).take(MOST_VARIANTS + 1).map(|value| value.to_string()).collect()
-            }
-            Some(_) => return Err(wrong()),
-            None => values.split(',').map(|value| value.trim().to_owned()).collect(),
-        };
+    let values: Vec<String> = match values
+        .split_once("..")
+        .map(|(low, high)| (low.trim().parse::<i64>(), high.trim().parse::<i64>()))
+    {
+        Some((Ok(low), Ok(high))) if low <= high => {
+            (low..=high).take(MOST_VARIANTS + 1).map(|value| value.to_string()).collect()
+        }
+        Some((Ok(low), Ok(high))) => return Err(Failure::Usage(format!("a range goes upwards, as in {high}..{low}"))),
+        Some(_) => return Err(wrong()),
+        None => values.split(',').map(|value| value.trim().to_owned()).collect(),
+    };
     Ok(values.into_iter().map(|value| (key.trim().to_owned(), value)).collect())
 }

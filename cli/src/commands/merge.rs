@@ -62,10 +62,13 @@ impl Merge {
                     .into(),
             ));
         }
-        if let Some(index) =
-            (1..=first.shard.count).find(|&index| shards.iter().filter(|own| own.shard.index == index).count() != 1)
-        {
-            return Err(Failure::Fault(format!("shard {index}/{} is missing, or is there twice", first.shard.count)));
+        for index in 1..=first.shard.count {
+            let fault = match shards.iter().filter(|own| own.shard.index == index).count() {
+                0 => "is missing",
+                1 => continue,
+                _ => "is there more than once",
+            };
+            return Err(Failure::Fault(format!("shard {index}/{} {fault}", first.shard.count)));
         }
         if first.command == "match" {
             return super::series::print(&first.job, add_up(&shards, Series::merge)?, self.formats.json);

@@ -3,7 +3,7 @@ use korong::study::{Seated, Series, Share, seed_for};
 use serde_json::json;
 
 use crate::agents::{AgentName, ensure_seats};
-use crate::arguments::GameArguments;
+use crate::arguments::{GameArguments, at_least};
 use crate::failure::Outcome;
 use crate::jobs::{self, Extent, ShardFile, Spread};
 use crate::output::{self, counted};
@@ -16,7 +16,7 @@ pub struct Match {
     #[arg(long, value_name = "A,B", value_delimiter = ',', required = true)]
     agents: Vec<AgentName>,
     /// How many games to play; by default the first multiple of the seats from 100
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = at_least(1))]
     games: Option<u64>,
     #[command(flatten)]
     spread: Spread,
@@ -36,6 +36,9 @@ impl Match {
             output::note(&format!(
                 "Everyone starts equally often only if the number of games is a multiple of {seats}."
             ));
+        }
+        if self.agents.len() > 1 && self.agents.len() < seats && self.spread.shard.is_none() {
+            output::note(&format!("The agents repeat over the {seats} seats, and each gets the wins of all its own."));
         }
         let play = |index: u64, goes_on: &(dyn Fn() -> bool + Sync)| {
             let (seating, seed) = (Series::seating(self.agents.len(), seats, index), seed_for(seed, index));
@@ -92,7 +95,7 @@ pub fn print(job: &serde_json::Value, mut series: Series, as_json: bool) -> Outc
             .scores
             .as_ref()
             .and_then(|scores| scores.get(index))
-            .map(|points| format!(", {points} points"))
+            .map(|points| format!(", {points} points in all"))
             .unwrap_or_default();
         let forfeits = Some(series.forfeits[index])
             .filter(|&count| count > 0)

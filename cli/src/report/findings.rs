@@ -6,9 +6,11 @@ use super::Studied;
 
 /// Fewer games than this are not put into words or figures.
 const FEWEST_GAMES: u64 = 10;
-/// Among many seats one stands out by chance, so their intervals are widened before one is named.
-const MANY_SEATS_Z: f64 = 3.0;
-/// The same for the cells of a board.
+/// How many standard errors a seat has to lead by. One report in twenty finds the smaller lead by
+/// chance, and more among many seats.
+const LIKELY_Z: f64 = 1.96;
+const SURE_Z: f64 = 3.2;
+/// The same for one among all the cells of a board.
 const MANY_CELLS_Z: f64 = 3.8;
 
 pub fn is_enough(sample: &Sample) -> bool {
@@ -45,7 +47,7 @@ impl Studied<'_> {
         let (random, skilled) = (&self.survey.random, &self.survey.skilled);
         let (sample, kind) = if is_enough(skilled) { (skilled, "skilled") } else { (random, "random") };
         if !is_enough(sample) {
-            return vec!["Too few games were finished to say anything. Allow more with --seconds.".into()];
+            return vec!["Too few games were finished to say anything. Allow more with --seconds or --games.".into()];
         }
         let mut sentences = self.balance(sample, kind);
         sentences.push(format!("{} of {kind} games are drawn.", draws(sample)));
@@ -61,10 +63,8 @@ impl Studied<'_> {
         ));
         sentences.extend(self.thinking());
         if kind == "random" {
-            sentences.push(format!(
-                "Only {} skilled games were finished, too few to go by. Allow more with --seconds.",
-                skilled.results.games
-            ));
+            sentences
+                .push("Too few skilled games were finished to go by. Allow more with --seconds or --games.".into());
         }
         let unused = self.unused_verbs();
         sentences.extend((!unused.is_empty()).then(|| format!("Nobody ever played: {}.", unused.join(", "))));
@@ -79,13 +79,11 @@ impl Studied<'_> {
             (0..seats).min_by_key(|&seat| shares[seat].count).unwrap_or(0),
         );
         let all_wins: u64 = shares.iter().map(|share| share.count).sum();
-        let lead = if seats == 2 {
-            Share::new(shares[best].count, all_wins)
-        } else {
-            Share::at_confidence(shares[best].count, all_wins, MANY_SEATS_Z)
-        };
-        let verdict = if lead.low > 1.0 / seats as f64 {
+        let leads = |z: f64| Share::at_confidence(shares[best].count, all_wins, z).low > 1.0 / seats as f64;
+        let verdict = if leads(SURE_Z) {
             format!("The game favours {}.", name(best))
+        } else if seats == 2 && leads(LIKELY_Z) {
+            format!("The game may favour {}, but it takes more games to be sure.", name(best))
         } else {
             "These games show no advantage for any seat.".into()
         };

@@ -4,7 +4,7 @@ mod findings;
 mod page;
 mod text;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use korong::study::Survey;
 use korong::{Match, Viewer};
@@ -62,8 +62,18 @@ pub struct Formats {
     #[arg(long)]
     pub json: bool,
     /// Also writes the report as one self-contained page
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = page_path)]
     html: Option<PathBuf>,
+}
+
+/// A slip must not put the page in the place of the rules.
+fn page_path(text: &str) -> Result<PathBuf, String> {
+    let is_page = [".html", ".htm"].iter().any(|ending| text.to_lowercase().ends_with(ending));
+    if is_page || !Path::new(text).exists() {
+        Ok(text.into())
+    } else {
+        Err("that file exists, and is no .html page".into())
+    }
 }
 
 impl Formats {

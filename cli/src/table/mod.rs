@@ -147,7 +147,7 @@ impl Table {
     }
 
     fn has_choice(&self) -> Outcome<bool> {
-        Ok(self.person_on_turn().is_some() && self.played.position().perft(1)? > 1)
+        Ok(self.person_on_turn().is_some() && (!self.plays_forced_moves || self.played.position().perft(1)? > 1))
     }
 
     pub fn play(&mut self, chosen: Move) -> Outcome {

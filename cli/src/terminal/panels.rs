@@ -81,6 +81,7 @@ impl Panels<'_> {
             ])
         }));
         lines.push(Line::default());
+        lines.extend((!earlier.is_empty()).then(|| Line::from("earlier moves:").dim()));
         lines.extend(earlier.iter().map(|line| Line::from(line.clone()).dim()));
         lines
     }

@@ -28,6 +28,8 @@ struct Picker {
     options: Options,
     game: Game,
     message: String,
+    /// The start of a name, as far as it has been typed.
+    typed: String,
     is_chosen: bool,
 }
 
@@ -41,6 +43,7 @@ impl Picker {
             settings,
             options,
             message,
+            typed: String::new(),
             is_chosen: false,
         })
     }
@@ -140,6 +143,7 @@ impl Screen for Picker {
     fn handle(&mut self, event: Event) -> Outcome<bool> {
         let (Some(key), count) = (event.as_key_event(), self.game.options().len()) else { return Ok(true) };
         self.message.clear();
+        let earlier = std::mem::take(&mut self.typed);
         match (key.code, self.settings.selected()) {
             (KeyCode::Enter | KeyCode::Esc, _) => {
                 self.is_chosen = key.code == KeyCode::Enter;
@@ -149,10 +153,12 @@ impl Screen for Picker {
             (KeyCode::Up, None) => self.select(self.index().saturating_sub(1))?,
             (KeyCode::Down, None) => self.select(self.index() + 1)?,
             (KeyCode::Char(letter), None) => {
-                let later = (1..=self.names.len())
-                    .map(|further| (self.index() + further) % self.names.len())
-                    .find(|&index| self.names[index].starts_with(letter));
-                self.select(later.unwrap_or(self.index()))?;
+                let typed = [format!("{earlier}{letter}"), letter.to_string()].map(|typed| typed.to_lowercase());
+                let find = |typed: String| Some((self.names.iter().position(|name| name.starts_with(&typed))?, typed));
+                if let Some((index, typed)) = typed.into_iter().find_map(find) {
+                    self.typed = typed;
+                    self.select(index)?;
+                }
             }
             (KeyCode::Up, Some(index)) => self.settings.select(Some(index.saturating_sub(1))),
             (KeyCode::Down, Some(index)) => self.settings.select(Some((index + 1).min(count - 1))),
@@ -166,7 +172,14 @@ impl Screen for Picker {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{Event, KeyCode, Picker, Screen};
+
+    #[test]
+    fn typing_a_name_selects_its_game() {
+        let mut picker = Picker::new().unwrap();
+        "Yav".chars().for_each(|letter| _ = picker.handle(Event::Key(KeyCode::Char(letter).into())).unwrap());
+        assert_eq!(picker.names[picker.index()], "yavalath");
+    }
 
     #[test]
     fn a_value_that_the_rules_refuse_is_stepped_over() {

@@ -29,3 +29,15 @@ fn an_outside_program_that_stops_forfeits() {
     let ran = Folder::new().run("match connect-four --agents random,exec:true --games 2 --json");
     assert_eq!(ran.json()[0]["wins"], json!([2, 0]));
 }
+
+#[test]
+fn a_report_is_never_written_over_the_rules() {
+    let folder = Folder::new();
+    folder.run("new game");
+    let before = folder.read("game.rules");
+    assert_eq!(
+        (folder.run("analyze game.rules --games 1 --html game.rules").code, folder.read("game.rules")),
+        (2, before)
+    );
+    assert!(folder.run("analyze game").err.contains("write game.rules"));
+}

@@ -70,3 +70,14 @@ fn mangled_records_and_sessions_never_crash() {
         }
     }
 }
+
+#[test]
+fn names_and_bare_numbers_written_into_a_record_are_kept() {
+    let folder = Folder::new();
+    folder.feed("play yavalath --save game.toml", "a1\n");
+    folder
+        .write("game.toml", folder.read("game.toml").replacen("human", "Anna", 1).replace("size = \"5\"", "size = 4"));
+    folder.feed("play game.toml", "b1\n");
+    assert!(folder.read("game.toml").contains("\"Anna\""));
+    assert_eq!(folder.run("replay game.toml --json").json()[0]["moves"].as_array().unwrap().len(), 37 - 2);
+}

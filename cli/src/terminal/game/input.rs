@@ -29,6 +29,9 @@ impl GameScreen<'_> {
             }
             return Ok(true);
         }
+        if let Some(index) = self.picks.iter().position(|pick| pick.label.eq_ignore_ascii_case(typed.trim())) {
+            return self.pick(index).map(|()| true);
+        }
         let outcome = match (self.table.played.position().parse_loosely(&typed), typed.trim().to_lowercase().as_str()) {
             (Ok(chosen), _) if !self.picks.is_empty() => self.table.play(chosen),
             (_, "quit") => return Ok(false),
