@@ -60,6 +60,24 @@ fn only_a_game_that_names_cells_needs_a_board() {
 }
 
 #[test]
+fn a_list_of_sets_can_turn_out_empty() {
+    passes(&format!(
+        "{PREAMBLE}define fours = [line for line in lines if count(line) == 4]\n\
+         define groups = [[line for line in lines if count(line) == size] for size in 4..30]\n\
+         play turns {{\n\
+           choose place(at in empty) {{ put stone(mover) on at }}\n\
+           if any(four == mine for four in fours) or any(four == mine for group in groups for four in group) {{ win }}\n\
+           for four in fours {{ choose take(at in four & theirs) }}\n\
+           for group in groups {{\n\
+             for four in group {{ choose give(at in four & mine) }}\n\
+             if count(group) > 0 and (first(group) == mine or group[count(mine)] == mine) {{ lose }}\n\
+           }}\n\
+         }}\n\
+         test \"t\" {{ moves \"place a1\"; expect 8 moves }}"
+    ));
+}
+
+#[test]
 fn look_ahead_nests() {
     passes(&format!(
         "{PREAMBLE}rule place {{ choose place(at in empty) {{ put stone(mover) on at }} }}\n\

@@ -83,8 +83,13 @@ fn mangled(seed: u64) -> String {
 fn a_mangled_file_gets_diagnostics_that_are_safe_to_print() {
     seeds(400).for_each(|seed| {
         let text = mangled(seed);
-        let analysis = Analysis::new(Source::new("mangled.rules", &text), &Bundled);
-        for diagnostic in analysis.diagnostics(Thoroughness::Quick) {
+        let analyse = || {
+            let analysis = Analysis::new(Source::new("mangled.rules", &text), &Bundled);
+            (analysis.diagnostics(Thoroughness::Quick), analysis)
+        };
+        let (diagnostics, analysis) =
+            std::panic::catch_unwind(analyse).unwrap_or_else(|_| panic!("seed {seed}\n{text}"));
+        for diagnostic in diagnostics {
             assert!(!diagnostic.render(false).contains(['\u{1b}', '\r']), "seed {seed}");
         }
         let offset = text.floor_char_boundary(seed as usize * 7919 % text.len());

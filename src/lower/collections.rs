@@ -22,6 +22,8 @@ impl Lowerer<'_> {
                 self.b.max(count, 0)
             }
             Value::List(List::Items(items)) => items.len().into(),
+            // No code may be written for the items of such a list, because their type is lost.
+            Value::List(List::Stored { item: Type::Nothing, .. }) => Operand::ZERO,
             Value::List(List::Stored { address, .. }) => self.b.load(*address),
             _ => self.b.unary(Unary::CountOnes, collection.word()),
         })

@@ -43,6 +43,9 @@ impl<'a> Lowerer<'a> {
         span: Span,
         body: Body<'_, 'a, Operand>,
     ) -> Fallible<()> {
+        if end == start {
+            return Ok(());
+        }
         let mut next = self.holding(&Type::Number, Value::Word(start), span)?;
         self.repeat(kind, span, &mut |this, done| {
             let number = this.held(&next).word();
