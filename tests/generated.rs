@@ -1,7 +1,7 @@
 //! Random inputs, from fixed seeds. `KORONG_CASES` asks for more, and `KORONG_SEED` for others.
 
 use korong::workbench::{Analysis, Thoroughness, format};
-use korong::{Bundled, Source};
+use korong::{Bundled, Random, Source};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;
@@ -32,6 +32,54 @@ fn every_layer_agrees_on_generated_rules() {
             }
         })
         .sum();
+    println!("{compared} moves compared");
+    assert!(compared > 1000);
+}
+
+/// A bundled file in which a few words have given way to others like them, so that it may well check.
+fn reworded(random: &mut Random) -> String {
+    const ALIKE: [&[&str]; 12] = [
+        &["0", "1", "2", "3", "4", "5", "6", "8", "9", "17"],
+        &["mine", "theirs", "empty", "occupied", "cells", "rim", "corners", "centre", "{}"],
+        &["+", "-", "&"],
+        &["==", "!=", "<", ">", "<=", ">=", "within"],
+        &["and", "or"],
+        &["any", "none", "all"],
+        &["mover", "opponent"],
+        &["win", "lose", "draw", "return"],
+        &["from", "to", "at"],
+        &["directions", "axes", "{n}", "{}"],
+        &["slide", "beyond"],
+        &["n", "e", "s", "w", "ne", "way"],
+    ];
+    let source = Bundled::source(Bundled::playable().choose(random).unwrap()).unwrap();
+    let text = source.text().split("\ntest ").next().unwrap();
+    let code = text.split_once("\n}\n").map_or(text, |(_, code)| code);
+    let is_gap = |letter: char| " \n(),[]".contains(letter);
+    let mut pieces: Vec<String> = code.split_inclusive(is_gap).map(str::to_owned).collect();
+    let kin = |piece: &str| ALIKE.iter().find(|words| words.contains(&piece.trim_end_matches(is_gap)));
+    let places: Vec<usize> = (0..pieces.len()).filter(|&place| kin(&pieces[place]).is_some()).collect();
+    let count = random.random_range(1..5);
+    for &place in places.sample(random, count) {
+        let (word, length) =
+            (kin(&pieces[place]).unwrap().choose(random).unwrap(), pieces[place].trim_end_matches(is_gap).len());
+        pieces[place].replace_range(..length, word);
+    }
+    text[..text.len() - code.len()].to_owned() + &pieces.concat()
+}
+
+#[test]
+fn every_layer_agrees_on_reworded_games() {
+    let compare = |seed: u64| {
+        let text = reworded(&mut random(seed));
+        let run = || {
+            let rules = load(&text).ok()?;
+            let games: Result<Vec<_>, _> = ENGINES.iter().map(|&engine| rules.game_on(engine, &[])).collect();
+            Some(assert_layers_agree(&games.ok()?, seed, 80, ""))
+        };
+        std::panic::catch_unwind(run).unwrap_or_else(|_| panic!("seed {seed}\n{text}")).unwrap_or(0)
+    };
+    let compared: usize = seeds(60).map(compare).sum();
     println!("{compared} moves compared");
     assert!(compared > 1000);
 }
