@@ -188,6 +188,20 @@ impl<'a> Lowerer<'a> {
         if let Some(holds) = self.compare_runs(operator, left, right)? {
             return Ok(Value::Word(holds));
         }
+        if let Some(holds) = self.compare_long_run(operator, left, right)? {
+            return Ok(Value::Word(holds));
+        }
+        self.operate(operator, left, right, span)
+    }
+
+    /// Works out both operands, and applies an operator that needs them both.
+    pub(super) fn operate(
+        &mut self,
+        operator: Operator,
+        left: &'a Expr,
+        right: &'a Expr,
+        span: Span,
+    ) -> Fallible<Value> {
         let (a, b) = (self.expr(left)?, self.expr(right)?);
         let holds = match (operator, &a) {
             (Operator::In | Operator::NotIn, _) => self.has(&b, a.word(), &left.ty, span)?,

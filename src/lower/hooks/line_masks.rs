@@ -2,6 +2,8 @@
 //! the run through a cell is two counts of zeros.
 //!
 //! A bit is 0 where the plane has the cell. Lines that share a word have some 1s between them.
+//! Where one line of each axis fits in a word, each axis has a lane of its own instead, and each
+//! line a word, so that all the lines through a cell can be looked at in one.
 
 use std::rc::Rc;
 
@@ -29,19 +31,23 @@ struct AxisMasks {
     /// For each cell, the first of its words in `masks`, and its bit in them.
     words: Address,
     bits: Address,
+    /// With lanes, each cell's bit as a word.
+    flags: Option<Address>,
 }
 
 impl Lowerer<'_> {
     pub(super) fn line_masks(&mut self, group: usize, span: Span) -> Fallible<LineMasks> {
         let (board, planes) = (std::sync::Arc::clone(&self.board), self.layout.groups[group].planes);
-        let axes = board.axes().map(|axis| {
+        let lane = Some(board.longest_line() + 1).filter(|lane| lane * board.axes().count() <= 64);
+        let axes = board.axes().enumerate().map(|(number, axis)| {
             let (mut words, mut bits) = (vec![0; board.nowhere as usize], vec![0; board.nowhere as usize]);
             let (mut word, mut bit) = (0, 0);
             for &start in board.cells.iter().filter(|&&cell| board.step(cell, axis.opposite()) == board.nowhere) {
                 let line: Vec<u64> = std::iter::once(start).chain(board.ray(start, axis)).collect();
-                if bit > 0 && bit + line.len() + MARGIN > 64 {
+                if bit > 0 && (lane.is_some() || bit + line.len() + MARGIN > 64) {
                     (word, bit) = (word + 1, 0);
                 }
+                bit += lane.map_or(0, |lane| lane * number);
                 for (place, &cell) in line.iter().enumerate() {
                     (words[cell as usize], bits[cell as usize]) = ((word * planes) as u64, (bit + place) as u64);
                 }
@@ -54,6 +60,7 @@ impl Lowerer<'_> {
                 count,
                 words: self.table(&words, span)?,
                 bits: self.table(&bits, span)?,
+                flags: lane.map(|_| self.table(&Vec::from_iter(bits.iter().map(|bit| 1 << bit)), span)).transpose()?,
             })
         });
         Ok(LineMasks(axes.collect::<Fallible<_>>()?))
@@ -81,24 +88,63 @@ impl Lowerer<'_> {
         )
     }
 
+    fn line_address(&mut self, axis: &AxisMasks, plane: Operand, cell: Operand) -> Address {
+        let (word, masks) = (self.load_at(axis.words, cell), self.b.offset(axis.masks, plane));
+        self.b.offset(masks, word)
+    }
+
     /// The word that has `cell`, and its bit there.
     fn locate(&mut self, axis: &AxisMasks, plane: Operand, cell: Operand) -> (Address, Operand) {
-        let (word, masks) = (self.load_at(axis.words, cell), self.b.offset(axis.masks, plane));
-        (self.b.offset(masks, word), self.load_at(axis.bits, cell))
+        (self.line_address(axis, plane, cell), self.load_at(axis.bits, cell))
     }
 
     pub(super) fn update_lines(&mut self, masks: &LineMasks, plane: Operand, cell: Operand, joins: bool) {
         for axis in masks.0.iter() {
-            let (address, position) = self.locate(axis, plane, cell);
-            let (line, bit) = (self.b.load(address), self.b.shl(1, position));
-            let changed = self.b.xor(line, bit);
+            let address = self.line_address(axis, plane, cell);
+            let line = self.b.load(address);
+            let changed = match axis.flags {
+                Some(flags) => {
+                    let flag = self.load_at(flags, cell);
+                    self.b.xor(line, flag)
+                }
+                None => self.flipped(line, axis, cell, joins),
+            };
             self.b.store(address, changed);
-            if joins {
-                let is_gap = self.b.bit(changed, position);
-                let is_own = self.b.not(is_gap);
-                self.b.assume(is_own);
-            }
         }
+    }
+
+    fn flipped(&mut self, line: Operand, axis: &AxisMasks, cell: Operand, joins: bool) -> Operand {
+        let position = self.load_at(axis.bits, cell);
+        let bit = self.b.shl(1, position);
+        let changed = self.b.xor(line, bit);
+        if joins {
+            let is_gap = self.b.bit(changed, position);
+            let is_own = self.b.not(is_gap);
+            self.b.assume(is_own);
+        }
+        changed
+    }
+
+    pub(super) fn has_lanes(&self) -> bool {
+        let mut masks = self.hooks.caches.iter().flat_map(|caches| caches.lines.values());
+        masks.any(|masks| masks.0.iter().any(|axis| axis.flags.is_some()))
+    }
+
+    /// Whether some line through `cell` has `length` of `cells` in a row anywhere, if the lines have lanes.
+    pub(super) fn is_run_near(&mut self, cells: &Cells, cell: Operand, length: u64) -> Option<Operand> {
+        let (Origin::Plane(group, plane), false) = (cells.origin, cells.is_complement) else { return None };
+        let masks = self.hooks.caches.as_ref()?.lines.get(&group)?.clone();
+        let lines = Vec::from_iter(masks.0.iter().map(|axis| {
+            let address = self.line_address(axis, plane, cell);
+            self.b.load(address)
+        }));
+        let (mut gaps, mut covered) = (self.b.fold(Binary::And, lines), 1);
+        while covered < length {
+            let steps = covered.min(length - covered);
+            let further = self.b.binary(Binary::RotateRight, gaps, steps);
+            (gaps, covered) = (self.b.or(gaps, further), covered + steps);
+        }
+        Some(self.b.ne(gaps, u64::MAX))
     }
 
     /// The longest run of `cells` through a cell, or the set of the lengths of its runs.

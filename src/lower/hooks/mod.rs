@@ -4,6 +4,7 @@ mod alignment;
 mod boxes;
 mod caches;
 mod line_masks;
+mod long_runs;
 mod loops;
 mod rays;
 mod sampling;
