@@ -2,8 +2,8 @@
 //! the run through a cell is two counts of zeros.
 //!
 //! A bit is 0 where the plane has the cell. Lines that share a word have some 1s between them.
-//! Where one line of each axis fits in a word, each axis has a lane of its own instead, and each
-//! line a word, so that all the lines through a cell can be looked at in one.
+//! Where lines are short, each has a word to itself instead, and each axis a lane in it, so that
+//! the lines through a cell can be laid over one another and looked at together.
 
 use std::rc::Rc;
 
@@ -36,18 +36,22 @@ struct AxisMasks {
 }
 
 impl Lowerer<'_> {
+    fn lanes_per_word(&self) -> usize {
+        64 / (self.board.longest_line() + 1)
+    }
+
     pub(super) fn line_masks(&mut self, group: usize, span: Span) -> Fallible<LineMasks> {
         let (board, planes) = (std::sync::Arc::clone(&self.board), self.layout.groups[group].planes);
-        let lane = Some(board.longest_line() + 1).filter(|lane| lane * board.axes().count() <= 64);
+        let lanes = Some(self.lanes_per_word()).filter(|&lanes| lanes > 1);
         let axes = board.axes().enumerate().map(|(number, axis)| {
             let (mut words, mut bits) = (vec![0; board.nowhere as usize], vec![0; board.nowhere as usize]);
             let (mut word, mut bit) = (0, 0);
             for &start in board.cells.iter().filter(|&&cell| board.step(cell, axis.opposite()) == board.nowhere) {
                 let line: Vec<u64> = std::iter::once(start).chain(board.ray(start, axis)).collect();
-                if bit > 0 && (lane.is_some() || bit + line.len() + MARGIN > 64) {
+                if bit > 0 && (lanes.is_some() || bit + line.len() + MARGIN > 64) {
                     (word, bit) = (word + 1, 0);
                 }
-                bit += lane.map_or(0, |lane| lane * number);
+                bit += lanes.map_or(0, |lanes| 64 / lanes * (number % lanes));
                 for (place, &cell) in line.iter().enumerate() {
                     (words[cell as usize], bits[cell as usize]) = ((word * planes) as u64, (bit + place) as u64);
                 }
@@ -60,7 +64,7 @@ impl Lowerer<'_> {
                 count,
                 words: self.table(&words, span)?,
                 bits: self.table(&bits, span)?,
-                flags: lane.map(|_| self.table(&Vec::from_iter(bits.iter().map(|bit| 1 << bit)), span)).transpose()?,
+                flags: lanes.map(|_| self.table(&Vec::from_iter(bits.iter().map(|bit| 1 << bit)), span)).transpose()?,
             })
         });
         Ok(LineMasks(axes.collect::<Fallible<_>>()?))
@@ -138,12 +142,16 @@ impl Lowerer<'_> {
             let address = self.line_address(axis, plane, cell);
             self.b.load(address)
         }));
-        let (mut gaps, mut covered) = (self.b.fold(Binary::And, lines), 1);
-        while covered < length {
-            let steps = covered.min(length - covered);
-            let further = self.b.binary(Binary::RotateRight, gaps, steps);
-            (gaps, covered) = (self.b.or(gaps, further), covered + steps);
-        }
+        let words = Vec::from_iter(lines.chunks(self.lanes_per_word()).map(|lines| {
+            let (mut gaps, mut covered) = (self.b.fold(Binary::And, lines.iter().copied()), 1);
+            while covered < length {
+                let steps = covered.min(length - covered);
+                let further = self.b.binary(Binary::RotateRight, gaps, steps);
+                (gaps, covered) = (self.b.or(gaps, further), covered + steps);
+            }
+            gaps
+        }));
+        let gaps = self.b.fold(Binary::And, words);
         Some(self.b.ne(gaps, u64::MAX))
     }
 

@@ -37,7 +37,7 @@ impl<'a> Lowerer<'a> {
         let Some(length) = length.filter(|length| LENGTHS.contains(length)) else { return Ok(None) };
         let (cells, cell) = (self.cells(set)?, self.word(through)?);
         let Some(is_near) = self.is_run_near(&cells, cell, length) else { return Ok(None) };
-        self.note(left.span.to(right.span), true, "all the lines through the cell are looked at in one word");
+        self.note(left.span.to(right.span), true, "the lines through the cell are looked at together");
         let (holds, short, done) = (self.b.variable(), self.b.label(), self.b.label());
         if self.b.guard(is_near, short) {
             let measured = self.operate(operator, left, right, left.span.to(right.span))?.word();
