@@ -13,7 +13,7 @@ type Outcome<T> = Result<T, Box<dyn Error>>;
 type Options = &'static [(&'static str, &'static str)];
 
 const BASELINE: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/limit");
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 5;
 const PAIRED: [(&str, Options, &str); 5] = [
     ("connect-four", &[("columns", "7")], "connect-four"),
     ("gomoku", &[("opening", "free")], "gomoku"),
@@ -68,7 +68,7 @@ fn main() -> Outcome<()> {
     if !Command::new("rustc").args(["-O", "-C", "target-cpu=native", source, "-o", BASELINE]).status()?.success() {
         return Err("the baseline did not compile".into());
     }
-    println!("| Million moves a second | korong | single-purpose | share |\n|---|--:|--:|--:|");
+    println!("| Game | korong | single-purpose | share |\n|---|--:|--:|--:|");
     let mut yardstick = 0.0;
     for (name, options, baseline) in PAIRED {
         let (mut own, mut theirs) = (0f64, 0f64);
@@ -85,9 +85,7 @@ fn main() -> Outcome<()> {
     );
     println!("\nperft 10 of Connect Four: {own:.2} s against {theirs:.2} s\n");
 
-    println!(
-        "| Million moves a second | jit | hooks | interpreter | jit, of the single-purpose LOA | ms to the first move |\n|---|--:|--:|--:|--:|--:|"
-    );
+    println!("| Game | jit | hooks | interpreter | share | first move |\n|---|--:|--:|--:|--:|--:|");
     let mut gains = Vec::new();
     for (name, options) in Bundled::playable().into_iter().map(|name| (name, &[] as Options)).chain(OTHER_SIZES) {
         let [jit, hooks, plain] = [(Engine::Jit, 0.5), (Engine::Hooks, 0.1), (Engine::Interpreter, 0.1)]
@@ -95,7 +93,7 @@ fn main() -> Outcome<()> {
         let (jit, hooks, wait) =
             (jit?, hooks?, seconds(|| Ok(Rules::bundled(name)?.game(options)?.start()?.moves()?))?);
         println!(
-            "| {} | {jit:.1} | {hooks:.2} | {:.3} | {:.0}% | {:.0} |",
+            "| {} | {jit:.1} | {hooks:.2} | {:.3} | {:.0}% | {:.0} ms |",
             label(name, options),
             plain?,
             100.0 * jit / yardstick,
