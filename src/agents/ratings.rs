@@ -45,10 +45,13 @@ struct Rave {
 }
 
 impl Ratings {
+    /// For a tree that has only its root.
     pub fn new(uses_rave: bool) -> Ratings {
         let exploration = if uses_rave { RAVE_EXPLORATION } else { EXPLORATION };
         let reaches = std::array::from_fn(|bits| exploration * ((bits as f32 + 0.5) * std::f32::consts::LN_2).sqrt());
-        Ratings { rave: uses_rave.then(Rave::default), reaches, ..Ratings::default() }
+        let mut ratings = Ratings { rave: uses_rave.then(Rave::default), reaches, ..Ratings::default() };
+        ratings.add(0, &[Move(0)]);
+        ratings
     }
 
     pub fn uses_rave(&self) -> bool {

@@ -66,11 +66,9 @@ pub struct Tree {
 
 impl Tree {
     pub fn new(root: Position, most_bytes: usize, uses_rave: bool, random: Random) -> Result<Tree, Error> {
-        let mut ratings = Ratings::new(uses_rave);
-        ratings.add(0, &[Move(0)]);
         Ok(Tree {
             nodes: vec![Node::new(Move(0))],
-            ratings,
+            ratings: Ratings::new(uses_rave),
             most_nodes: most_bytes / (size_of::<Node>() + ratings::BYTES),
             random,
             playouts: if uses_rave { Playouts::recorded(&root) } else { Playouts::new(&root) }?,
@@ -103,7 +101,6 @@ impl Tree {
         let kept = moves.and_then(|moves| moves.iter().try_fold(self.nodes[0], child)).filter(|node| node.children > 0);
         let (mut nodes, mut ratings) =
             (vec![kept.unwrap_or(Node::new(Move(0)))], Ratings::new(self.ratings.uses_rave()));
-        ratings.add(0, &[Move(0)]);
         let mut next = 0;
         while let Some(children) = nodes.get(next).map(Node::child_range) {
             if !children.is_empty() {
@@ -148,7 +145,7 @@ impl Tree {
 
     fn back_up(&mut self, mut index: usize) {
         if self.ratings.uses_rave() {
-            self.credit_all_moves(index, self.nodes[index].proof.is_none());
+            self.credit_all_moves(index);
         }
         self.nodes[0].visits = self.nodes[0].visits.saturating_add(1);
         while let Some((parent, turn)) = self.path.pop() {
@@ -211,12 +208,13 @@ impl Tree {
     }
 
     /// Counts the simulation for each move that could have been made on the path and was made later.
-    fn credit_all_moves(&mut self, leaf: usize, is_played_out: bool) {
+    fn credit_all_moves(&mut self, leaf: usize) {
         if self.stamp == u8::MAX {
             self.last_made.fill(0);
             self.stamp = 0;
         }
         self.stamp += 1;
+        let is_played_out = self.nodes[leaf].proof.is_none();
         for (player, chosen) in self.playouts.trail().filter(|_| is_played_out) {
             self.last_made[usize::from(move_slot(player, chosen))] = self.stamp;
         }

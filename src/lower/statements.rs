@@ -228,7 +228,7 @@ impl<'a> Lowerer<'a> {
             let (values, rank) = (this.value_of(&values), this.value_of(&passes).word());
             let count = this.count(&values, span)?;
             let (goes_on, following) = (this.b.below(rank, count), this.b.add(rank, 1));
-            if !this.b.guard(if count == Operand::ZERO { count } else { goes_on }, done) {
+            if !this.b.guard(goes_on, done) {
                 return Ok(());
             }
             let current = this.nth(&values, rank, span)?;

@@ -14,8 +14,8 @@ impl Lowerer<'_> {
     pub(in crate::lower) fn share_a_line(&mut self, cells: &Cells, span: Span) -> Fallible<Option<Operand>> {
         let (board, words) = (std::sync::Arc::clone(&self.board), self.board.lines.len().div_ceil(64));
         // A cell that is on no line is still aligned with itself.
-        let are_all_on_lines = board.cells.iter().all(|&cell| board.crossings(cell).next().is_some());
-        if !self.is_hooked() || !(1..=WORDS).contains(&words) || !are_all_on_lines || self.known(cells).is_some() {
+        let are_all_on_lines = || board.cells.iter().all(|&cell| board.crossings(cell).next().is_some());
+        if !self.is_hooked() || !(1..=WORDS).contains(&words) || self.known(cells).is_some() || !are_all_on_lines() {
             return Ok(None);
         }
         self.note(span, true, "the lines through each cell are looked up in a table");
